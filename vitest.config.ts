@@ -1,0 +1,9 @@
+import { defineConfig } from "vitest/config";
+
+const project = (name: string, testTimeout: number) => ({
+  test: { name, include: [`test/${name}/**/*.test.{ts,tsx}`], testTimeout, hookTimeout: testTimeout },
+});
+
+export default defineConfig({
+  test: { projects: [project("unit", 30_000), project("integration", 90_000), project("services", 900_000)] },
+});
