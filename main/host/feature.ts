@@ -1,0 +1,49 @@
+import type { Tool } from "../agent/tool.ts";
+import type { Artifacts } from "../output/artifacts.ts";
+import type { Settings } from "../protocol/settings/index.ts";
+import type { AppEvent, TopicName, Topics } from "../protocol/topics.ts";
+import type { SecretStore } from "../storage/secrets.ts";
+import type { SettingsStore } from "../storage/settings.ts";
+
+/** What `createHost` hands to each feature. */
+export interface HostContext {
+  /** Belay's data folder. */
+  home: string;
+  environment: NodeJS.ProcessEnv;
+  /** Whether a person can answer questions and type into commands. */
+  interactive: boolean;
+  settings: SettingsStore;
+  secrets: SecretStore;
+  announce(event: AppEvent): void;
+}
+
+/** What a feature gets to make its tools for one conversation, or for one subagent. */
+export interface ToolScope {
+  conversationId: string;
+  /** The project's real path. */
+  project: string;
+  /** The conversation's folder, for state that must outlive the process. */
+  directory: string;
+  artifacts: Artifacts;
+  /** The settings in force for this project, as they are now. */
+  settings(): Settings;
+  /** Shows a line in the conversation; with `forModel`, the model reads it at its next step. */
+  notify(level: "info" | "warning", text: string, forModel?: boolean): void;
+}
+
+export interface Toolkit {
+  /** Asked at the start of each turn. A change in names or descriptions breaks the provider's cache. */
+  tools(): Tool[] | Promise<Tool[]>;
+  close?(): void | Promise<void>;
+}
+
+/** Starts delivering a topic's events. None may reach `emit` that the returned snapshot already holds. */
+export type TopicSource<Name extends TopicName> = (
+  id: string,
+  emit: (event: Topics[Name]["event"]) => void,
+) => Subscription<Name> | Promise<Subscription<Name>>;
+
+export interface Subscription<Name extends TopicName> {
+  snapshot: Topics[Name]["snapshot"];
+  close(): void;
+}

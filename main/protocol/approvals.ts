@@ -1,0 +1,65 @@
+import * as z from "zod";
+import { hunkRef } from "./views/diff.ts";
+import type { ToolView } from "./views/index.ts";
+
+/** What a call would do. Paths are absolute, with every link resolved. */
+export type Effect =
+  | { kind: "read"; path: string }
+  | { kind: "write"; path: string }
+  | { kind: "command"; command: string; cwd: string; host?: string }
+  | { kind: "code"; language: string }
+  | { kind: "network"; url: string }
+  /** Something that Belay cannot see into, such as a call to an MCP server. */
+  | { kind: "opaque"; description: string };
+
+export type Action = "allow" | "ask" | "deny";
+
+export interface Verdict {
+  action: Action;
+  /** A sentence for the user and the model. */
+  reason: string;
+  /** The setting or built-in rule that decided, for the log. */
+  rule: string;
+  critical?: boolean;
+}
+
+/** The verdict on one command within a line, at its UTF-16 offsets. */
+export interface PartVerdict extends Verdict {
+  start: number;
+  end: number;
+}
+
+/** A standing permission that the user gives from an approval. */
+export const grant = z.discriminatedUnion("kind", [
+  z.object({ kind: z.literal("tool"), tool: z.string().min(1) }),
+  z.object({ kind: z.literal("command"), match: z.string().trim().min(1), host: z.string().optional() }),
+]);
+
+export interface Decision extends Verdict {
+  parts?: PartVerdict[];
+  /** Grants that would spare this question next time. Empty when none can. */
+  suggestions: Grant[];
+}
+
+export interface Approval {
+  id: string;
+  callId: string;
+  tool: string;
+  /** The subagent that asks, if it is not the conversation's own model. */
+  requester?: string;
+  preview: ToolView;
+  decision: Decision;
+}
+
+export const approvalAnswer = z.discriminatedUnion("choice", [
+  z.object({ choice: z.literal("once"), rejectedHunks: z.array(hunkRef).optional() }),
+  z.object({
+    choice: z.enum(["conversation", "always"]),
+    grants: z.array(grant),
+    rejectedHunks: z.array(hunkRef).optional(),
+  }),
+  z.object({ choice: z.literal("deny"), note: z.string().optional() }),
+]);
+
+export type Grant = z.infer<typeof grant>;
+export type ApprovalAnswer = z.infer<typeof approvalAnswer>;

@@ -1,0 +1,27 @@
+import type { MethodName, Params, Result } from "./methods/index.ts";
+import type { TopicName, Update } from "./topics.ts";
+
+export const CHANNELS = {
+  request: "belay:request",
+  subscribe: "belay:subscribe",
+  unsubscribe: "belay:unsubscribe",
+  update: "belay:update",
+} as const;
+
+/** Errors cross IPC as data, because Electron rewrites the message of a thrown one. */
+export type Outcome<Value> = { ok: true; value: Value } | { ok: false; message: string };
+
+/** All that a page can reach, as `window.belay`. */
+export interface Bridge {
+  platform: string;
+  request<Name extends MethodName>(method: Name, params: Params<Name>): Promise<Outcome<Result<Name>>>;
+  /** Returns the function that ends the subscription. */
+  subscribe<Name extends TopicName>(
+    topic: Name,
+    id: string,
+    onUpdate: (update: Update<Name>) => void,
+    onError: (message: string) => void,
+  ): () => void;
+  /** The path of a dropped `File`; empty when it has none. */
+  pathOf(file: object): string;
+}

@@ -1,0 +1,84 @@
+import * as z from "zod";
+import { contentPart, replyPart, toolSpec, usage } from "./messages.ts";
+import { toolView } from "./views/index.ts";
+
+export const LOG_VERSION = 1;
+
+export const logHeader = z.object({
+  type: z.literal("header"),
+  version: z.int(),
+  id: z.string(),
+  project: z.string(),
+  at: z.number(),
+});
+
+const placed = { id: z.string(), parentId: z.string().nullable(), at: z.number() };
+
+/** Everything that precedes the messages in a request. A new one is a break: earlier reasoning is not replayed. */
+const setupEntry = z.object({
+  ...placed,
+  type: z.literal("setup"),
+  model: z.string(),
+  system: z.string(),
+  tools: z.array(toolSpec),
+  instructionFiles: z.array(z.string()),
+});
+
+const userEntry = z.object({ ...placed, type: z.literal("user"), content: z.array(contentPart) });
+
+const assistantEntry = z.object({
+  ...placed,
+  type: z.literal("assistant"),
+  model: z.string(),
+  parts: z.array(replyPart),
+  /** Calls run only after `end`. */
+  stop: z.enum(["end", "length", "pause", "refusal", "aborted", "failed"]),
+  usage: usage.optional(),
+});
+
+/** Written before a call runs, so that after a crash it tells an interrupted call from one that never began. */
+const decisionEntry = z.object({
+  ...placed,
+  type: z.literal("decision"),
+  callId: z.string(),
+  allowed: z.boolean(),
+  by: z.enum(["policy", "user"]),
+  rule: z.string(),
+});
+
+const resultEntry = z.object({
+  ...placed,
+  type: z.literal("result"),
+  callId: z.string(),
+  status: z.enum(["ok", "error", "denied", "interrupted", "notRun"]),
+  content: z.array(contentPart),
+  view: toolView.optional(),
+  durationMs: z.number().optional(),
+});
+
+const noticeEntry = z.object({
+  ...placed,
+  type: z.literal("notice"),
+  level: z.enum(["info", "warning", "error"]),
+  text: z.string(),
+  /** Whether the model is told too. */
+  forModel: z.boolean().optional(),
+});
+
+export const entry = z.discriminatedUnion("type", [
+  setupEntry,
+  userEntry,
+  assistantEntry,
+  decisionEntry,
+  resultEntry,
+  noticeEntry,
+]);
+
+export type LogHeader = z.infer<typeof logHeader>;
+export type Entry = z.infer<typeof entry>;
+export type EntryOf<Type extends Entry["type"]> = Extract<Entry, { type: Type }>;
+
+/** An entry before the log has given it a place. */
+export type NewEntry<Type extends Entry["type"] = Entry["type"]> = Type extends unknown
+  ? Omit<EntryOf<Type>, keyof typeof placed>
+  : never;

@@ -1,0 +1,60 @@
+import * as z from "zod";
+
+export const textPart = z.object({ type: z.literal("text"), text: z.string() });
+
+/** The bytes lie beside the log, under `id`. */
+export const imagePart = z.object({
+  type: z.literal("image"),
+  mediaType: z.enum(["image/png", "image/jpeg", "image/gif", "image/webp"]),
+  id: z.string().regex(/^[0-9a-f]{64}$/),
+});
+
+export const contentPart = z.discriminatedUnion("type", [textPart, imagePart]);
+
+/** What a provider needs back verbatim (signatures, item ids). Only its adapter looks inside. */
+const native = z.record(z.string(), z.unknown()).optional();
+
+export const toolCall = z.object({
+  type: z.literal("toolCall"),
+  id: z.string(),
+  name: z.string(),
+  /** Exactly as the model wrote it, which need not be valid JSON. */
+  arguments: z.string(),
+  native,
+});
+
+export const replyPart = z.discriminatedUnion("type", [
+  textPart.extend({ native }),
+  z.object({ type: z.literal("reasoning"), text: z.string(), native }),
+  toolCall,
+]);
+
+/** `input` leaves out the tokens counted under `cacheRead` and `cacheWrite`. */
+export const usage = z.object({
+  input: z.number(),
+  output: z.number(),
+  cacheRead: z.number(),
+  cacheWrite: z.number(),
+});
+
+export const toolSpec = z.object({
+  name: z.string(),
+  description: z.string(),
+  parameters: z.record(z.string(), z.unknown()),
+});
+
+export type ImagePart = z.infer<typeof imagePart>;
+export type ContentPart = z.infer<typeof contentPart>;
+export type ToolCall = z.infer<typeof toolCall>;
+export type ReplyPart = z.infer<typeof replyPart>;
+export type Usage = z.infer<typeof usage>;
+export type ToolSpec = z.infer<typeof toolSpec>;
+
+/** A piece of a streaming reply. Pieces with one `index` belong to one part; a call's `text` is its arguments. */
+export interface ReplyDelta {
+  index: number;
+  type: ReplyPart["type"];
+  text: string;
+  /** The tool's name, on a call's first piece. */
+  name?: string;
+}

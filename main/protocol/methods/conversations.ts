@@ -1,0 +1,39 @@
+import * as z from "zod";
+import { approvalAnswer } from "../approvals.ts";
+import type { ConversationStatus } from "../conversation.ts";
+import { imagePart } from "../messages.ts";
+import { approvalMode } from "../settings/approvals.ts";
+import { modelRef } from "../settings/providers.ts";
+import { returning } from "./define.ts";
+
+export interface ConversationSummary {
+  id: string;
+  project: string;
+  title: string;
+  updatedAt: number;
+  activity: "idle" | "running" | "needsYou" | "failed";
+}
+
+export const conversationId = z.string().regex(/^[\w-]{1,64}$/);
+const id = z.object({ id: conversationId });
+const choices = { model: modelRef.optional(), approvalMode: approvalMode.optional() };
+
+export const conversationMethods = {
+  /** Most recently changed first. */
+  "conversations.list": returning<ConversationSummary[]>().takes(z.object({ project: z.string().optional() })),
+  /** What a new conversation in this project would start with. */
+  "conversations.defaults": returning<Pick<ConversationStatus, "model" | "approvalMode">>().takes(
+    z.object({ project: z.string() }),
+  ),
+  "conversations.create": returning<{ id: string }>().takes(z.object({ project: z.string(), ...choices })),
+  "conversations.configure": returning().takes(id.extend(choices)),
+  /** Returns once the message is accepted; the turn's progress comes by subscription. */
+  "conversations.send": returning().takes(id.extend({ text: z.string().regex(/\S/, "The message is empty") })),
+  /** Runs the model again on the history as it stands, as after a failure. */
+  "conversations.retry": returning().takes(id),
+  /** Returns once the turn has ended. */
+  "conversations.stop": returning().takes(id),
+  /** Base64. */
+  "conversations.image": returning<string>().takes(id.extend({ imageId: imagePart.shape.id })),
+  "approvals.answer": returning().takes(id.extend({ approvalId: z.string(), answer: approvalAnswer })),
+};

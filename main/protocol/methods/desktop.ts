@@ -1,0 +1,11 @@
+import * as z from "zod";
+import { returning } from "./define.ts";
+
+/** Answered by the desktop shell, not by the host. */
+export const desktopMethods = {
+  /** Empty when the user cancels. */
+  "desktop.pickFolders": returning<string[]>().takes(z.object({})),
+  "desktop.openLink": returning().takes(z.object({ url: z.url({ protocol: /^(https?|mailto)$/ }) })),
+  "desktop.copy": returning().takes(z.object({ text: z.string() })),
+  "desktop.paste": returning<string>().takes(z.object({})),
+};

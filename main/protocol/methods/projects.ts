@@ -1,0 +1,26 @@
+import * as z from "zod";
+import { returning } from "./define.ts";
+
+export interface Project {
+  /** The real path, which is also the project's id. */
+  path: string;
+  name: string;
+  openedAt: number;
+}
+
+export interface ProjectStatus {
+  exists: boolean;
+  /** Null outside a git repository. */
+  branch: string | null;
+}
+
+const path = z.object({ path: z.string().min(1) });
+
+export const projectMethods = {
+  /** Most recently opened first. */
+  "projects.list": returning<Project[]>().takes(z.object({})),
+  "projects.open": returning<Project>().takes(path),
+  /** Takes it off the list. The folder and its conversations stay. */
+  "projects.close": returning().takes(path),
+  "projects.status": returning<ProjectStatus>().takes(path),
+};

@@ -1,0 +1,15 @@
+import * as z from "zod";
+
+/** The top-level keys for the file tools. */
+export const fileSettings = {
+  edit: z
+    .object({
+      mode: z.enum(["both", "hashline", "replace"]).default("both").describe("Which edit tools the model gets"),
+    })
+    .prefault({}),
+  read: z
+    .object({
+      defaultLimit: z.int().min(1).max(3000).default(500).describe("Lines returned when no range is given"),
+    })
+    .prefault({}),
+};

@@ -1,0 +1,16 @@
+import * as z from "zod";
+
+/** The output keys under `tools`. */
+export const outputSettings = {
+  artifactSpillThreshold: z.number().positive().default(50).describe("KiB of output above which the middle is elided"),
+  artifactHeadBytes: z.number().nonnegative().default(20).describe("KiB kept from the start"),
+  artifactTailBytes: z.number().nonnegative().default(20).describe("KiB kept from the end"),
+  outputMaxColumns: z.int().nonnegative().default(768).describe("Bytes kept of each line; 0 keeps all"),
+};
+
+/** The top-level keys for the shell. */
+export const shellSettings = {
+  bashInterceptor: z
+    .object({ enabled: z.boolean().default(true).describe("Turn back a plain ls or find") })
+    .prefault({}),
+};
