@@ -1,0 +1,28 @@
+import { QueryClient, useMutation, useQuery } from "@tanstack/react-query";
+import type { MethodName, Params } from "../../main/protocol/methods/index.ts";
+import { request, subscribe } from "./client.ts";
+
+/** The host says when an answer is out of date, so nothing polls. IPC works offline too. */
+export function createQueryClient(): QueryClient {
+  const client = new QueryClient({
+    defaultOptions: {
+      queries: { staleTime: Number.POSITIVE_INFINITY, retry: false, networkMode: "always" },
+      mutations: { networkMode: "always" },
+    },
+  });
+  subscribe("app", "", {
+    onEvents(events) {
+      const stale = new Set(events.flatMap((event) => (event.type === "stale" ? [event.method] : [])));
+      for (const method of stale) void client.invalidateQueries({ queryKey: [method] });
+    },
+  });
+  return client;
+}
+
+export function useHostQuery<Name extends MethodName>(method: Name, params: Params<Name>, enabled = true) {
+  return useQuery({ queryKey: [method, params], queryFn: () => request(method, params), enabled });
+}
+
+export function useHostMutation<Name extends MethodName>(method: Name) {
+  return useMutation({ mutationFn: (params: Params<Name>) => request(method, params) });
+}
