@@ -6,11 +6,20 @@ import type { ToolView } from "./views/index.ts";
 export type Effect =
   | { kind: "read"; path: string }
   | { kind: "write"; path: string }
-  | { kind: "command"; command: string; cwd: string; host?: string }
+  | CommandEffect
   | { kind: "code"; language: string }
   | { kind: "network"; url: string }
   /** Something that Belay cannot see into, such as a call to an MCP server. */
   | { kind: "opaque"; description: string };
+
+export interface CommandEffect {
+  kind: "command";
+  command: string;
+  cwd: string;
+  host?: string;
+  /** What earlier commands changed in this shell, such as PATH, so that a familiar name may run something else. */
+  tainted?: string;
+}
 
 export type Action = "allow" | "ask" | "deny";
 
@@ -39,6 +48,8 @@ export interface Decision extends Verdict {
   parts?: PartVerdict[];
   /** Grants that would spare this question next time. Empty when none can. */
   suggestions: Grant[];
+  /** Saved in the settings, the suggestions would not count: the mode or a stricter rule overrides them. */
+  conversationOnly?: boolean;
 }
 
 export interface Approval {

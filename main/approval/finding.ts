@@ -1,0 +1,41 @@
+import type { Grant } from "../protocol/approvals.ts";
+import type { ApprovalMode, CommandRule, PolicyValue } from "../protocol/settings/approvals.ts";
+
+export interface Policy {
+  mode: ApprovalMode;
+  planning: boolean;
+  /** A real path. */
+  project: string;
+  /** Belay's data folder. */
+  home: string;
+  /** Whether the user trusts the project's folder to name programs, as its git configuration can. */
+  trusted: boolean;
+  tools: Record<string, PolicyValue>;
+  commands: readonly CommandRule[];
+  /** Given for this conversation. They count in every mode. */
+  grants: readonly Grant[];
+}
+
+export interface Span {
+  start: number;
+  end: number;
+}
+
+/** What Belay makes of one thing that a call would do, before the mode and the user's rules have their say. */
+export interface Finding {
+  /** `guarded` is for secrets and places outside the project, which an `allow` for a file tool does not cover. */
+  level: "free" | "ordinary" | "guarded" | "critical";
+  rule: string;
+  reason: string;
+  /** Plan mode lets nothing else through. */
+  readOnly?: boolean;
+  /** It could run any command, a denied one too. */
+  unclear?: boolean;
+  /** The strictest of the user's command rules that match. */
+  commandRule?: CommandRule;
+  /** A grant of this conversation names it. */
+  granted?: boolean;
+  suggestion?: Grant;
+  /** Where it stands in a shell line. */
+  span?: Span;
+}

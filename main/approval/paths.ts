@@ -1,0 +1,76 @@
+import { homedir } from "node:os";
+import { displayPath, isInside, realPath } from "../storage/real-path.ts";
+import type { Finding, Policy } from "./finding.ts";
+import { foldPath, isSecretPath } from "./secrets.ts";
+
+/** Files that decide what runs later, or who may run it. Matched against the folded path. */
+const CRITICAL_PLACES: [RegExp, string][] = [
+  [/\/(\.git[. ]*|git~1)(\/|$)/, "git's own data"],
+  [/\/(\.gitconfig|\.config\/git\/config)$/, "git's settings"],
+  [/\/\.belay(\/(config\.yml|mcp\.json))?$|\/\.mcp\.json$/, "Belay's settings"],
+  [
+    /\/\.(bashrc|bash_(profile|login|logout|aliases)|profile|z(shrc|shenv|profile|login|logout)|[kc]shrc|tcshrc)$/,
+    "a shell start-up file",
+  ],
+  [/\/\.config\/fish\/|powershell_profile\.ps1$/, "a shell start-up file"],
+  [
+    /\/(\.config\/(autostart|systemd)|library\/launch(agents|daemons))(\/|$)/,
+    "a list of programs that start by themselves",
+  ],
+  [/\/\.ssh(\/|$)/, "part of the ssh set-up"],
+  [/^(\/private)?\/(etc|boot)(\/|$)|^\/(proc\/sys|sys\/)/, "a system file"],
+  [/^\/dev\/(?!(null|zero|tty|stdout|stderr|fd\/\d+|pts\/\d+|(shm|tcp|udp)\/.*)$)/, "a device"],
+];
+
+/** Dotfiles are often links into a repository, where they go by other names. */
+const LINKED_DOTFILES = [".bashrc", ".bash_profile", ".profile", ".zshrc", ".zshenv", ".zprofile", ".gitconfig"];
+
+/** Where `path` leads, or nothing if that cannot be told, as in a loop of links. */
+export function tryRealPath(base: string, path: string): string | undefined {
+  try {
+    return realPath(base, path);
+  } catch {
+    return undefined;
+  }
+}
+
+export function judgeRead(policy: Policy, path: string): Finding {
+  const shown = displayPath(policy.project, path);
+  if (isSecretPath(path, policy.home)) {
+    return { level: "guarded", rule: "read-secret", reason: `Reads ${shown}, which may hold secrets.`, readOnly: true };
+  }
+  if (!isInside(policy.project, path)) {
+    return { level: "guarded", rule: "read-outside", reason: `Reads ${shown}, outside the project.`, readOnly: true };
+  }
+  return { level: "free", rule: "read-project", reason: "Reads inside the project.", readOnly: true };
+}
+
+export function judgeWrite(policy: Policy, path: string): Finding {
+  const shown = displayPath(policy.project, path);
+  const place = criticalPlace(policy, path);
+  if (place) return { level: "critical", rule: "write-critical", reason: `Changes ${shown}, which is ${place}.` };
+  if (!isInside(policy.project, path)) {
+    return { level: "guarded", rule: "write-outside", reason: `Changes ${shown}, outside the project.` };
+  }
+  if (isSecretPath(path, policy.home)) {
+    return { level: "guarded", rule: "write-secret", reason: `Changes ${shown}, which may hold secrets.` };
+  }
+  return { level: "ordinary", rule: "write-project", reason: `Changes ${shown}.` };
+}
+
+function criticalPlace(policy: Policy, path: string): string | undefined {
+  const folded = foldPath(path);
+  const place = CRITICAL_PLACES.find(([pattern]) => pattern.test(folded));
+  if (place) return place[1];
+  if (isBelayData(policy, path)) return "part of Belay's settings and data";
+  const isLinked = LINKED_DOTFILES.some((name) => tryRealPath(homedir(), name) === path);
+  return isLinked ? "linked as a start-up file" : undefined;
+}
+
+function isBelayData({ home, project }: Policy, path: string): boolean {
+  const realHome = tryRealPath(home, ".") ?? home;
+  // A project may itself lie in the data folder, as a worktree does.
+  const isProjectFile = project !== realHome && isInside(realHome, project) && isInside(project, path);
+  if (isInside(foldPath(realHome), foldPath(path)) && !isProjectFile) return true;
+  return tryRealPath(home, "config.yml") === path;
+}

@@ -1,0 +1,76 @@
+import type { Decision, Effect, Grant, PartVerdict, Verdict } from "../protocol/approvals.ts";
+import type { Finding, Policy } from "./finding.ts";
+import { judgeRead, judgeWrite } from "./paths.ts";
+import { strictest, UNCHECKED, verdictOn } from "./verdict.ts";
+
+export type { Policy };
+
+interface Judged {
+  finding: Finding;
+  verdict: Verdict;
+}
+
+const NO_EFFECT: Finding = { level: "free", rule: "no-effect", reason: "Changes nothing.", readOnly: true };
+
+/** A denied tool is denied in every mode, whatever the call. */
+export function deniesTool(policy: Policy, tool: string): Verdict | undefined {
+  if (policy.tools[tool] !== "deny") return undefined;
+  return { action: "deny", rule: `tools.approval.${tool}: deny`, reason: `The settings deny the ${tool} tool.` };
+}
+
+/** Judges each effect, and each command within a line, by itself. The strictest verdict stands for the call. */
+export async function decide(policy: Policy, tool: string, effects: readonly Effect[]): Promise<Decision> {
+  const denied = deniesTool(policy, tool);
+  if (denied) return { ...denied, suggestions: [] };
+
+  const found = await Promise.all(effects.map((effect) => examine(policy, tool, effect)));
+  const findings = found.flat();
+  const judged = (findings.length > 0 ? findings : [NO_EFFECT]).map((finding) => ({
+    finding,
+    verdict: verdictOn(policy, tool, finding),
+  }));
+  const verdict = strictest(judged.map((each) => each.verdict));
+  const parts = judged.flatMap(partOf);
+  return { ...verdict, ...(parts.length > 0 && { parts }), ...offers(policy, tool, judged) };
+}
+
+async function examine(policy: Policy, tool: string, effect: Effect): Promise<Finding[]> {
+  switch (effect.kind) {
+    case "read":
+      return [judgeRead(policy, effect.path)];
+    case "write":
+      return [judgeWrite(policy, effect.path)];
+    case "command":
+      return [{ level: "ordinary", rule: "command", reason: `Runs a command through ${tool}.`, unclear: true }];
+    case "code":
+      return [{ level: "ordinary", rule: "code", reason: `Runs ${effect.language} code.`, unclear: true }];
+    case "network":
+      return [{ level: "ordinary", rule: "network", reason: `Connects to ${effect.url}.`, readOnly: true }];
+    case "opaque":
+      return [{ level: "ordinary", rule: "opaque", reason: effect.description }];
+  }
+}
+
+function partOf({ finding, verdict }: Judged): PartVerdict[] {
+  return finding.span ? [{ ...verdict, ...finding.span }] : [];
+}
+
+/** Grants are offered only if, together, they would let the same call through. */
+function offers(policy: Policy, tool: string, judged: Judged[]): Pick<Decision, "suggestions" | "conversationOnly"> {
+  const open = judged.filter(({ verdict }) => verdict.action !== "allow");
+  const suggestions = new Map<string, Grant>();
+  for (const each of open) {
+    const grant = grantFor(tool, each);
+    if (!grant) return { suggestions: [] };
+    suggestions.set(JSON.stringify(grant), grant);
+  }
+  const isOverridden = ({ finding }: Judged) => policy.mode === "prompt" || finding.commandRule?.policy === "prompt";
+  return { suggestions: [...suggestions.values()], ...(open.some(isOverridden) && { conversationOnly: true }) };
+}
+
+function grantFor(tool: string, { finding, verdict }: Judged): Grant | undefined {
+  if (verdict.action === "deny" || verdict.critical || verdict.rule === UNCHECKED) return undefined;
+  // One command is no reason to offer the whole shell.
+  if (finding.span || finding.level === "guarded") return finding.suggestion;
+  return { kind: "tool", tool };
+}
