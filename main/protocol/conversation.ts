@@ -41,6 +41,8 @@ export interface ConversationState extends ConversationStatus {
 
 export type ConversationEvent =
   | { type: "entry"; entry: Entry }
+  /** The active branch is another one now. */
+  | { type: "branch"; entries: Entry[] }
   | { type: "delta"; delta: ReplyDelta }
   | { type: "replyDiscarded" }
   | { type: "call"; callId: string; view: ToolView }
@@ -51,6 +53,8 @@ export function reduceConversation(state: ConversationState, event: Conversation
   switch (event.type) {
     case "entry":
       return withEntry(state, event.entry);
+    case "branch":
+      return { ...state, entries: event.entries, reply: [], liveCalls: {} };
     case "delta":
       return { ...state, reply: withDelta(state.reply, event.delta) };
     case "replyDiscarded":

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { contentPart, replyPart, toolSpec, usage } from "./messages.ts";
+import { approvalMode } from "./settings/approvals.ts";
 import { toolView } from "./views/index.ts";
 
 export const LOG_VERSION = 1;
@@ -22,6 +23,14 @@ const setupEntry = z.object({
   system: z.string(),
   tools: z.array(toolSpec),
   instructionFiles: z.array(z.string()),
+});
+
+/** The user's picks for this conversation; the last one counts. */
+const choicesEntry = z.object({
+  ...placed,
+  type: z.literal("choices"),
+  model: z.string().optional(),
+  approvalMode: approvalMode.optional(),
 });
 
 const userEntry = z.object({ ...placed, type: z.literal("user"), content: z.array(contentPart) });
@@ -67,6 +76,7 @@ const noticeEntry = z.object({
 
 export const entry = z.discriminatedUnion("type", [
   setupEntry,
+  choicesEntry,
   userEntry,
   assistantEntry,
   decisionEntry,

@@ -35,5 +35,9 @@ export const conversationMethods = {
   "conversations.stop": returning().takes(id),
   /** Base64. */
   "conversations.image": returning<string>().takes(id.extend({ imageId: imagePart.shape.id })),
+  /** One page of an artifact, from a byte offset. */
+  "conversations.artifact": returning<{ text: string; nextOffset: number | null; size: number }>().takes(
+    id.extend({ url: z.string(), offset: z.int().nonnegative() }),
+  ),
   "approvals.answer": returning().takes(id.extend({ approvalId: z.string(), answer: approvalAnswer })),
 };

@@ -6,11 +6,17 @@ import { outputSettings, shellSettings } from "./shell.ts";
 
 export const SETTINGS_VERSION = 1;
 
+/** What "Always allow" saves, by the project's real path. */
+const savedRules = z.object({
+  tools: z.object({ approval: approvalSettings.approval, commands: approvalSettings.commands }).prefault({}),
+});
+
 export const settingsSchema = z.object({
   version: z.int().max(SETTINGS_VERSION, "This file was written by a newer Belay").default(SETTINGS_VERSION),
   providers: z.record(providerId, providerSettings).default({}),
   modelRoles: modelRoles.prefault({}),
   tools: z.object({ ...approvalSettings, ...outputSettings }).prefault({}),
+  projects: z.record(z.string(), savedRules).default({}),
   ...fileSettings,
   ...shellSettings,
 });

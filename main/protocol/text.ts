@@ -1,0 +1,6 @@
+import type { ContentPart, ReplyPart } from "./messages.ts";
+
+/** The text parts of a message, without its images, reasoning or calls. */
+export function textOf(parts: readonly (ContentPart | ReplyPart)[]): string {
+  return parts.flatMap((part) => (part.type === "text" ? [part.text] : [])).join("\n\n");
+}

@@ -1,0 +1,141 @@
+import { randomBytes } from "node:crypto";
+import { closeSync, fsync, ftruncateSync, openSync, statSync, writeFileSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { setImmediate as yieldToEvents } from "node:timers/promises";
+import { promisify } from "node:util";
+import { type Entry, entry, LOG_VERSION, type LogHeader, logHeader, type NewEntry } from "../protocol/entries.ts";
+import { messageOf } from "../protocol/errors.ts";
+import { tryLock } from "./lock.ts";
+
+export const LOG_FILE = "log.jsonl";
+
+const NEWLINE = 0x0a;
+/** Parsing pauses this often, so that a long log does not stall the process. */
+const SLICE_BYTES = 1024 * 1024;
+
+export interface LogContents {
+  /** Absent when its line is damaged. */
+  header: LogHeader | undefined;
+  /** From the root to the entry written last. */
+  branch: Entry[];
+  /** 1-based. */
+  damagedLines: number[];
+}
+
+/** One conversation's append-only JSON Lines file. Anyone may read it; only the holder of its lock appends. */
+export class ConversationLog {
+  readonly #path: string;
+  #size = 0;
+  #endsInNewline = true;
+  #writer: { fd: number; unlock(): void } | undefined;
+
+  constructor(readonly directory: string) {
+    this.#path = join(directory, LOG_FILE);
+  }
+
+  static create(directory: string, header: Omit<LogHeader, "type" | "version">): void {
+    const line = JSON.stringify({ type: "header", version: LOG_VERSION, ...header } satisfies LogHeader);
+    writeFileSync(join(directory, LOG_FILE), `${line}\n`, { flag: "wx", mode: 0o600 });
+  }
+
+  async read(): Promise<LogContents> {
+    const bytes = await readFile(this.#path);
+    const contents = await parseLog(bytes);
+    if (contents.header && contents.header.version > LOG_VERSION) {
+      throw new Error("A newer Belay wrote this conversation. Update Belay to open it.");
+    }
+    this.#size = bytes.length;
+    this.#endsInNewline = bytes.length === 0 || bytes.at(-1) === NEWLINE;
+    return contents;
+  }
+
+  /** Whether another process has appended since this one last read or wrote. */
+  isOutdated(): boolean {
+    return statSync(this.#path).size !== this.#size;
+  }
+
+  /** False when another process is writing. */
+  lock(): boolean {
+    const unlock = tryLock(join(this.directory, "lock"));
+    if (!unlock) return false;
+    try {
+      this.#writer = { fd: openSync(this.#path, "a"), unlock };
+    } catch (error) {
+      unlock();
+      throw error;
+    }
+    return true;
+  }
+
+  /** Lets go at once; the promise settles when what was written is safe from a power cut too. */
+  async unlock(): Promise<void> {
+    const writer = this.#writer;
+    if (!writer) return;
+    this.#writer = undefined;
+    writer.unlock();
+    await promisify(fsync)(writer.fd).finally(() => closeSync(writer.fd));
+  }
+
+  /** Synchronous, so that an entry is with the kernel, and survives kill -9, before anything acts on it. */
+  append(added: Entry): void {
+    if (!this.#writer) throw new Error("The log is not locked");
+    const line = Buffer.from(`${this.#endsInNewline ? "" : "\n"}${JSON.stringify(added)}\n`);
+    try {
+      writeFileSync(this.#writer.fd, line);
+    } catch (error) {
+      ftruncateSync(this.#writer.fd, this.#size);
+      throw new Error(`Cannot save the conversation: ${messageOf(error)}`, { cause: error });
+    }
+    this.#size += line.length;
+    this.#endsInNewline = true;
+  }
+}
+
+export function placeEntry(draft: NewEntry, parentId: string | null): Entry {
+  return { id: randomBytes(6).toString("hex"), parentId, at: Date.now(), ...draft };
+}
+
+async function parseLog(bytes: Buffer): Promise<LogContents> {
+  const entries: Entry[] = [];
+  const damagedLines: number[] = [];
+  let header: LogHeader | undefined;
+  let nextPause = SLICE_BYTES;
+  for (let start = 0, number = 1; start < bytes.length; number++) {
+    const newline = bytes.indexOf(NEWLINE, start);
+    const end = newline === -1 ? bytes.length : newline;
+    const line = bytes.toString("utf8", start, end);
+    start = end + 1;
+    // A crash can leave a run of NUL bytes, with a whole record after it.
+    const record = line.slice(line.lastIndexOf("\0") + 1).trim();
+    const parsed = (number === 1 ? logHeader : entry).safeParse(parseJson(record)).data;
+    if (parsed?.type === "header") header = parsed;
+    else if (parsed) entries.push(parsed);
+    if (line.includes("\0") || (!parsed && record !== "")) damagedLines.push(number);
+    if (start < nextPause) continue;
+    nextPause = start + SLICE_BYTES;
+    await yieldToEvents();
+  }
+  return { header, branch: activeBranch(entries), damagedLines };
+}
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+function activeBranch(entries: Entry[]): Entry[] {
+  const positions = new Map(entries.map(({ id }, position) => [id, position]));
+  const branch: Entry[] = [];
+  let position = entries.length - 1;
+  for (let current = entries[position]; current; current = entries[position]) {
+    branch.push(current);
+    if (current.parentId === null) break;
+    // When the parent's line is damaged, the entry before it is the best link there is.
+    position = Math.min(positions.get(current.parentId) ?? position - 1, position - 1);
+  }
+  return branch.reverse();
+}

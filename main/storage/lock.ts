@@ -1,0 +1,57 @@
+import { mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { identityOf, isAlive } from "./process-identity.ts";
+
+const PATIENCE_MS = 10_000;
+
+let claims = 0;
+
+/**
+ * Takes the lock that `folder` stands for and returns its release, or undefined when it is held.
+ *
+ * Each taker leaves a claim and then looks for others. Unlike one shared lock file, a dead holder's claim can be
+ * removed at once and without a race, so nobody waits for a timeout after a crash.
+ */
+export function tryLock(folder: string): (() => void) | undefined {
+  const claim = `${identityOf(process.pid)}.${claims++}`;
+  const remove = (name: string) => rmSync(join(folder, name), { force: true });
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  writeFileSync(join(folder, claim), "");
+  for (const other of readdirSync(folder)) {
+    if (other === claim) continue;
+    if (isAlive(other.split(".")[0] ?? "")) {
+      remove(claim);
+      return undefined;
+    }
+    remove(other);
+  }
+  return () => remove(claim);
+}
+
+const queues = new Map<string, Promise<unknown>>();
+
+/** Runs `work` alone among all processes that lock `folder`. */
+export function withLock<Value>(folder: string, work: () => Promise<Value>): Promise<Value> {
+  const run = async () => {
+    const release = await acquire(folder);
+    try {
+      return await work();
+    } finally {
+      release();
+    }
+  };
+  const result = (queues.get(folder) ?? Promise.resolve()).then(run, run);
+  queues.set(folder, result);
+  return result;
+}
+
+async function acquire(folder: string): Promise<() => void> {
+  const deadline = Date.now() + PATIENCE_MS;
+  while (Date.now() < deadline) {
+    const release = tryLock(folder);
+    if (release) return release;
+    await sleep(2 + Math.random() * 10);
+  }
+  throw new Error(`Another Belay process has held ${folder} for ${PATIENCE_MS / 1000} seconds. Try again.`);
+}
