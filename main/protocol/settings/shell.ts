@@ -5,6 +5,7 @@ export const outputSettings = {
   artifactSpillThreshold: z.number().positive().default(50).describe("KiB of output above which the middle is elided"),
   artifactHeadBytes: z.number().nonnegative().default(20).describe("KiB kept from the start"),
   artifactTailBytes: z.number().nonnegative().default(20).describe("KiB kept from the end"),
+  artifactMaxBytes: z.number().nonnegative().default(16).describe("MiB of one output saved to disk; 0 saves all"),
   outputMaxColumns: z.int().nonnegative().default(768).describe("Bytes kept of each line; 0 keeps all"),
 };
 

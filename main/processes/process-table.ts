@@ -1,0 +1,77 @@
+import { execFile } from "node:child_process";
+import { readdirSync, readFileSync, readlinkSync } from "node:fs";
+import { setImmediate } from "node:timers/promises";
+import { promisify } from "node:util";
+
+export interface ProcessRow {
+  pid: number;
+  parent: number;
+  /** On macOS, whose `ps` shows no sessions, the process group. */
+  session: number;
+  /** The environment that it started with; empty where we may not see it. */
+  environment: string;
+}
+
+const ROWS_BETWEEN_PAUSES = 64;
+
+/**
+ * The living processes; none on Windows. With `youngerThan`, a pid handed out a moment ago, Linux skips those that
+ * started before it, which makes this cheap enough to follow every command.
+ */
+export async function listProcesses(youngerThan?: number): Promise<ProcessRow[]> {
+  if (process.platform === "win32") return [];
+  if (process.platform !== "linux") return listWithPs();
+  const rows: ProcessRow[] = [];
+  for (const pid of candidates(youngerThan)) {
+    const stat = readProc(`${pid}/stat`);
+    // The name before these fields may itself hold spaces and brackets.
+    const [state, parent, , session] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+    if (!state || state === "Z") continue;
+    rows.push({ pid, parent: Number(parent), session: Number(session), environment: readProc(`${pid}/environ`) });
+    if (rows.length % ROWS_BETWEEN_PAUSES === 0) await setImmediate();
+  }
+  return rows;
+}
+
+function candidates(youngerThan: number | undefined): number[] {
+  const newest = youngerThan ? Number(readProc("loadavg").split(" ").at(-1)) : 0;
+  if (newest === youngerThan) return [];
+  // Pids wrap around, and then their order says nothing.
+  const floor = youngerThan && newest > youngerThan ? youngerThan : 0;
+  return readdirSync("/proc")
+    .map(Number)
+    .filter((pid) => pid > floor);
+}
+
+async function listWithPs(): Promise<ProcessRow[]> {
+  const columns = "pid=,ppid=,pgid=,stat=,command=";
+  const { stdout } = await promisify(execFile)("/bin/ps", ["-axwwE", "-o", columns], { maxBuffer: Infinity });
+  return [...stdout.matchAll(/^ *(\d+) +(\d+) +(\d+) +[^Z\s]\S* (.*)$/gm)].map((match) => ({
+    pid: Number(match[1]),
+    parent: Number(match[2]),
+    session: Number(match[3]),
+    environment: match[4] ?? "",
+  }));
+}
+
+/** Empty when the process has gone, or is not ours to read. */
+function readProc(path: string): string {
+  try {
+    return readFileSync(`/proc/${path}`, "utf8");
+  } catch {
+    return "";
+  }
+}
+
+const READ_SYSCALL = process.arch === "arm64" ? "63" : "0";
+
+/** Whether the process is blocked reading a terminal. Only Linux tells. */
+export function isReadingTerminal(pid: number): boolean {
+  const [call, descriptor] = readProc(`${pid}/syscall`).split(" ");
+  if (call !== READ_SYSCALL) return false;
+  try {
+    return /^\/dev\/(tty|pts\/)/.test(readlinkSync(`/proc/${pid}/fd/${Number(descriptor)}`));
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,81 @@
+import { execFile } from "node:child_process";
+import { setTimeout as sleep } from "node:timers/promises";
+import { codeOf } from "../protocol/errors.ts";
+import { listProcesses } from "./process-table.ts";
+
+/** A child of Belay and all that it started. */
+export interface Tree {
+  /** The name of a variable that they all inherit, which still tells after `setsid` or the death of a parent. */
+  mark: string;
+  /** The child. Left out once so much time has passed that another process could have its pid. */
+  root?: number;
+}
+
+const GRACE_MS = 1000;
+const GIVE_UP_MS = 3000;
+
+export async function membersOf({ mark, root }: Tree, youngerThan?: number): Promise<number[]> {
+  const rows = await listProcesses(youngerThan);
+  const members = new Set<number>();
+  const isOurs = (pid: number) => pid === root || members.has(pid);
+  for (let known = -1; known !== members.size; ) {
+    known = members.size;
+    for (const { pid, parent, session, environment } of rows) {
+      // Parent and session catch a process that has cleared its environment.
+      if (isOurs(pid) || isOurs(parent) || isOurs(session) || environment.includes(`${mark}=`)) members.add(pid);
+    }
+  }
+  members.delete(process.pid);
+  return [...members];
+}
+
+/** Asks every member to stop, and kills those that have not within the grace period. */
+export async function endTree(tree: Tree): Promise<void> {
+  if (process.platform === "win32") return endOnWindows(tree);
+  const startedAt = Date.now();
+  const asked = new Set<number>();
+  let members = await membersOf(tree);
+  for (let pause = 2; members.length > 0 && Date.now() - startedAt < GIVE_UP_MS; pause = Math.min(pause * 2, 50)) {
+    const overdue = Date.now() - startedAt > GRACE_MS;
+    for (const pid of members) {
+      if (overdue) signal(pid, "SIGKILL");
+      else if (!asked.has(pid)) askToStop(pid, pid === tree.root);
+      asked.add(pid);
+    }
+    await sleep(pause);
+    // A member known only through its parent must not get away when that parent dies first.
+    members = [...new Set([...(await membersOf(tree)), ...(await stillAlive(members))])];
+  }
+}
+
+async function stillAlive(pids: number[]): Promise<number[]> {
+  if (!pids.some(exists)) return [];
+  const living = new Set((await listProcesses()).map((row) => row.pid));
+  return pids.filter((pid) => living.has(pid));
+}
+
+function askToStop(pid: number, isRoot: boolean): void {
+  signal(pid, "SIGTERM");
+  // An interactive shell ignores SIGTERM.
+  if (isRoot) signal(pid, "SIGHUP");
+}
+
+function endOnWindows({ root }: Tree): Promise<void> {
+  return new Promise((resolve) => {
+    if (root === undefined) resolve();
+    else execFile("taskkill", ["/pid", String(root), "/t", "/f"], { windowsHide: true }, () => resolve());
+  });
+}
+
+export function exists(pid: number): boolean {
+  return signal(pid, 0);
+}
+
+/** False when there is no such process. */
+function signal(pid: number, name: NodeJS.Signals | 0): boolean {
+  try {
+    return process.kill(pid, name);
+  } catch (error) {
+    return codeOf(error) !== "ESRCH";
+  }
+}
