@@ -20,6 +20,7 @@ const setupEntry = z.object({
   ...placed,
   type: z.literal("setup"),
   model: z.string(),
+  takesImages: z.boolean(),
   system: z.string(),
   tools: z.array(toolSpec),
   instructionFiles: z.array(z.string()),
@@ -88,7 +89,9 @@ export type LogHeader = z.infer<typeof logHeader>;
 export type Entry = z.infer<typeof entry>;
 export type EntryOf<Type extends Entry["type"]> = Extract<Entry, { type: Type }>;
 
+export type Placement = Pick<Entry, keyof typeof placed>;
+
 /** An entry before the log has given it a place. */
 export type NewEntry<Type extends Entry["type"] = Entry["type"]> = Type extends unknown
-  ? Omit<EntryOf<Type>, keyof typeof placed>
+  ? Omit<EntryOf<Type>, keyof Placement>
   : never;

@@ -4,7 +4,7 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { setImmediate as yieldToEvents } from "node:timers/promises";
 import { promisify } from "node:util";
-import { type Entry, entry, LOG_VERSION, type LogHeader, logHeader, type NewEntry } from "../protocol/entries.ts";
+import { type Entry, entry, LOG_VERSION, type LogHeader, logHeader, type NewEntry, type Placement } from "../protocol/entries.ts";
 import { messageOf } from "../protocol/errors.ts";
 import { tryLock } from "./lock.ts";
 
@@ -92,7 +92,7 @@ export class ConversationLog {
   }
 }
 
-export function placeEntry(draft: NewEntry, parentId: string | null): Entry {
+export function placeEntry<Draft extends NewEntry>(draft: Draft, parentId: string | null): Draft & Placement {
   return { id: randomBytes(6).toString("hex"), parentId, at: Date.now(), ...draft };
 }
 

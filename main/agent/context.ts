@@ -1,0 +1,87 @@
+import type { Entry, EntryOf } from "../protocol/entries.ts";
+import type { ContentPart, ReplyPart, ToolCall } from "../protocol/messages.ts";
+import type { ModelMessage, ToolResult } from "../providers/provider.ts";
+
+const LOST_RESULT = "The result of this call was lost. Check its effects before you repeat it.";
+
+/** By setup, then by entry: a message stays the same object until the next break, which lets adapters cache it. */
+const built = new WeakMap<Entry, WeakMap<Entry, ModelMessage[]>>();
+
+/** What the model sees: a pure function of the active branch, and a valid history whatever that branch holds. */
+export function buildMessages(branch: readonly Entry[], setup: EntryOf<"setup">): ModelMessage[] {
+  const { takesImages } = setup;
+  const breakAt = branch.lastIndexOf(setup);
+  const cache = built.get(setup) ?? new WeakMap<Entry, ModelMessage[]>();
+  built.set(setup, cache);
+  const messages: ModelMessage[] = [];
+  for (const [index, entry] of branch.entries()) {
+    const own =
+      cache.get(entry) ??
+      (entry.type === "assistant"
+        ? exchange(entry, resultsAfter(branch, index), index > breakAt, takesImages)
+        : userSide(entry, takesImages));
+    cache.set(entry, own);
+    // A history must open with the user, also when that line of the log was lost.
+    if (messages.length === 0 && own[0]?.role === "assistant") messages.push(notice("Earlier messages were lost."));
+    messages.push(...own);
+  }
+  return messages;
+}
+
+function userSide(entry: Entry, takesImages: boolean): ModelMessage[] {
+  if (entry.type === "user") return [{ role: "user", content: sendable(entry.content, takesImages) }];
+  return entry.type === "notice" && entry.forModel ? [notice(entry.text)] : [];
+}
+
+function notice(text: string): ModelMessage {
+  return { role: "user", content: [{ type: "text", text: `<notice>${text.toWellFormed()}</notice>` }] };
+}
+
+/** A reply together with the results of its calls. */
+function exchange(
+  reply: EntryOf<"assistant">,
+  results: Map<string, EntryOf<"result">>,
+  sinceBreak: boolean,
+  takesImages: boolean,
+): ModelMessage[] {
+  if (reply.stop === "failed") return [];
+  const parts = reply.parts.flatMap((part) => replayed(part, sinceBreak && reply.stop !== "aborted"));
+  if (parts.every((part) => part.type === "reasoning")) return [];
+  const answers = callsOf(parts).map((call): ToolResult => {
+    const result = results.get(call.id);
+    const content = result ? sendable(result.content, takesImages) : [{ type: "text" as const, text: LOST_RESULT }];
+    return { callId: call.id, content, isError: result?.status !== "ok" };
+  });
+  const said: ModelMessage = { role: "assistant", parts };
+  return answers.length > 0 ? [said, { role: "results", results: answers }] : [said];
+}
+
+/** Signatures bind to all that came before them, so nothing signed may outlive a break. */
+function replayed(part: ReplyPart, verbatim: boolean): ReplyPart[] {
+  if (part.type === "text" && part.text.trim() === "") return [];
+  if (part.type === "reasoning") return verbatim ? [part] : [];
+  const native = verbatim ? part.native : undefined;
+  if (part.type === "text") return [{ ...part, native, text: part.text.toWellFormed() }];
+  return [{ ...part, native, arguments: part.arguments.toWellFormed() }];
+}
+
+function sendable(content: ContentPart[], takesImages: boolean): ContentPart[] {
+  const parts = content.flatMap((part): ContentPart[] => {
+    if (part.type === "image") return [takesImages ? part : { type: "text", text: "[An image that you cannot see]" }];
+    return part.text.trim() === "" ? [] : [{ type: "text", text: part.text.toWellFormed() }];
+  });
+  return parts.length > 0 ? parts : [{ type: "text", text: "(empty)" }];
+}
+
+function resultsAfter(branch: readonly Entry[], index: number): Map<string, EntryOf<"result">> {
+  const results = new Map<string, EntryOf<"result">>();
+  for (let next = index + 1; next < branch.length && branch[next]?.type !== "assistant"; next++) {
+    const entry = branch[next];
+    if (entry?.type === "result") results.set(entry.callId, entry);
+  }
+  return results;
+}
+
+export function callsOf(parts: readonly ReplyPart[]): ToolCall[] {
+  return parts.filter((part) => part.type === "toolCall");
+}

@@ -1,0 +1,128 @@
+import { decide, deniesTool, type Policy } from "../approval/policy.ts";
+import type { Verdict } from "../protocol/approvals.ts";
+import type { NewEntry } from "../protocol/entries.ts";
+import { messageOf } from "../protocol/errors.ts";
+import type { ToolCall } from "../protocol/messages.ts";
+import type { HunkRef } from "../protocol/views/diff.ts";
+import type { ToolView } from "../protocol/views/index.ts";
+import { parseArguments } from "./arguments.ts";
+import type { Questions } from "./questions.ts";
+import type { Plan, Tool, ToolOutput } from "./tool.ts";
+import type { Transcript } from "./transcript.ts";
+
+export interface Gate {
+  transcript: Transcript;
+  tools: ReadonlyMap<string, Tool>;
+  takesImages: boolean;
+  /** Read afresh for each decision, so that a change of mode or rules counts at once. */
+  policy(): Policy;
+  /** Absent when nobody is there to ask. */
+  questions: Questions | undefined;
+  limitOutput(text: string): string;
+  signal: AbortSignal;
+}
+
+export type CallStatus = NewEntry<"result">["status"];
+
+interface Outcome extends Omit<ToolOutput, "status"> {
+  status: CallStatus;
+  durationMs?: number;
+}
+
+interface Permit {
+  plan: Plan;
+  by: NewEntry<"decision">["by"];
+  rule: string;
+  rejectedHunks: readonly HunkRef[];
+}
+
+const STOPPED: Outcome = { status: "notRun", text: "Not run: the user stopped the turn." };
+
+/** The one road of every call: validate, plan, policy, ask, recheck, run, limit, record. It records exactly one result. */
+export async function passGate(gate: Gate, call: ToolCall): Promise<CallStatus> {
+  const permit = await authorize(gate, call).catch(
+    (error): Outcome => (gate.signal.aborted ? STOPPED : { status: "error", text: messageOf(error) }),
+  );
+  const outcome = "plan" in permit ? await run(gate, call, permit) : permit;
+  record(gate, call, outcome);
+  return outcome.status;
+}
+
+/** Answers a call that must not be considered at all. */
+export function skipCall(gate: Gate, call: ToolCall, text: string): void {
+  record(gate, call, { status: "notRun", text });
+}
+
+async function authorize(gate: Gate, call: ToolCall): Promise<Permit | Outcome> {
+  const tool = gate.tools.get(call.name);
+  if (!tool) throw new Error(`There is no tool "${call.name}". The tools are: ${[...gate.tools.keys()].join(", ")}.`);
+  const input = parseArguments(tool, call);
+  while (!gate.signal.aborted) {
+    const ban = deniesTool(gate.policy(), tool.name);
+    if (ban) return refuse(gate, call, "policy", ban.rule, `Denied: ${ban.reason}`);
+    const plan = await tool.plan(input, { signal: gate.signal, takesImages: gate.takesImages });
+    gate.transcript.emit({ type: "call", callId: call.id, view: plan.preview });
+    const judged = await judge(gate, call, plan);
+    if (judged) return judged;
+  }
+  return STOPPED;
+}
+
+/** Undefined when the call has to be planned anew. */
+async function judge(gate: Gate, call: ToolCall, plan: Plan): Promise<Permit | Outcome | undefined> {
+  const decideNow = () => decide(gate.policy(), call.name, plan.effects);
+  const decision = await decideNow();
+  const { rule } = decision;
+  if (decision.action === "allow") return { plan, by: "policy", rule, rejectedHunks: [] };
+  if (decision.action === "deny") return refuse(gate, call, "policy", rule, `Denied: ${decision.reason}`, plan.preview);
+  if (!gate.questions) return refuse(gate, call, "policy", rule, nobodyToAsk(decision), plan.preview);
+
+  const question = { callId: call.id, tool: call.name, preview: plan.preview, decision };
+  const answer = await gate.questions.ask(question, async () => (await decideNow()).action === "ask", gate.signal);
+  if (!answer) return undefined;
+  if (answer.choice === "deny") return refuse(gate, call, "user", rule, deniedByUser(answer.note), plan.preview);
+  // The approval was for this plan under these rules, and either may have changed while the user read it.
+  if ((await decideNow()).action === "deny" || (await plan.isCurrent?.()) === false) return undefined;
+  return { plan, by: "user", rule, rejectedHunks: answer.rejectedHunks ?? [] };
+}
+
+function refuse(gate: Gate, call: ToolCall, by: Permit["by"], rule: string, text: string, view?: ToolView): Outcome {
+  gate.transcript.append({ type: "decision", callId: call.id, allowed: false, by, rule });
+  return { status: "denied", text, view };
+}
+
+function nobodyToAsk({ reason, critical }: Verdict): string {
+  const remedy = critical ? "in the Belay window" : "in the Belay window, with a rule, or with --approval-mode auto";
+  return `Not run: this call needs approval, and nobody is here to give it. ${reason} The user can allow it ${remedy}.`;
+}
+
+function deniedByUser(note: string | undefined): string {
+  const denial = "The user denied this call, so nothing ran. Do not get the same effect another way.";
+  return note?.trim() ? `${denial} The user says: ${note.trim()}` : denial;
+}
+
+async function run(gate: Gate, call: ToolCall, { plan, by, rule, rejectedHunks }: Permit): Promise<Outcome> {
+  const { transcript, signal } = gate;
+  if (signal.aborted) return { ...STOPPED, view: plan.preview };
+  transcript.append({ type: "decision", callId: call.id, allowed: true, by, rule });
+  const started = performance.now();
+  let running = true;
+  const show = (view: ToolView) => running && transcript.emit({ type: "call", callId: call.id, view });
+  const output = await plan.run({ signal, rejectedHunks, show }).catch(
+    (error): ToolOutput =>
+      signal.aborted
+        ? { status: "interrupted", text: "The user stopped this call before it finished." }
+        : { status: "error", text: messageOf(error) },
+  );
+  running = false;
+  const durationMs = Math.round(performance.now() - started);
+  return { ...output, status: output.status ?? "ok", view: output.view ?? plan.preview, durationMs };
+}
+
+function record(gate: Gate, call: ToolCall, { status, text, images = [], bounded, view, durationMs }: Outcome): void {
+  const content = [
+    { type: "text" as const, text: bounded ? text : gate.limitOutput(text) },
+    ...images.map(({ mediaType, bytes }) => gate.transcript.images.save(mediaType, bytes)),
+  ];
+  gate.transcript.append({ type: "result", callId: call.id, status, content, view, durationMs });
+}

@@ -1,0 +1,60 @@
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { isSecretPath } from "../approval/secrets.ts";
+import { messageOf } from "../protocol/errors.ts";
+import { displayPath, isInside, realPath } from "../storage/real-path.ts";
+
+const NAMES = ["agents.md", "claude.md"];
+const MAX_BYTES = 128 * 1024;
+
+export interface Instructions {
+  files: { path: string; text: string }[];
+  /** Why a file that exists was left out. */
+  problems: string[];
+}
+
+/** The user's own AGENTS.md, then one file a folder from the repository's root down to the project. */
+export async function loadInstructions(project: string, home: string): Promise<Instructions> {
+  const folders = foldersFromRoot(project);
+  const loaded: Instructions = { files: [], problems: [] };
+  for (const folder of [home, ...folders]) {
+    const path = instructionFileIn(folder);
+    if (!path) continue;
+    try {
+      if (folder !== home) refuseEscape(path, folders[0] ?? project, home);
+      loaded.files.push({ path: displayPath(project, path), text: await readText(path) });
+    } catch (error) {
+      loaded.problems.push(`${displayPath(project, path)} was not loaded: ${messageOf(error)}`);
+    }
+  }
+  return loaded;
+}
+
+function foldersFromRoot(project: string): string[] {
+  const folders = [project];
+  for (let folder = project; !existsSync(join(folder, ".git")); folder = dirname(folder)) {
+    if (dirname(folder) === folder) return [project];
+    folders.unshift(dirname(folder));
+  }
+  return folders;
+}
+
+function instructionFileIn(folder: string): string | undefined {
+  const present = existsSync(folder) ? readdirSync(folder).sort() : [];
+  const name = NAMES.map((wanted) => present.find((file) => file.toLowerCase() === wanted)).find(Boolean);
+  return name && join(folder, name);
+}
+
+/** A cloned repository could otherwise send any file to the provider by linking to it. */
+function refuseEscape(path: string, root: string, home: string): void {
+  const target = realPath(root, path);
+  if (!isInside(root, target) || isInside(join(root, ".git"), target)) throw new Error("it links outside the project.");
+  if (isSecretPath(target, home)) throw new Error("it links to a secret.");
+}
+
+async function readText(path: string): Promise<string> {
+  const stats = statSync(path);
+  if (!stats.isFile()) throw new Error("it is not a file.");
+  if (stats.size > MAX_BYTES) throw new Error(`it is larger than ${MAX_BYTES / 1024} KiB.`);
+  return readFileSync(path, "utf8").replaceAll("\r\n", "\n").trim();
+}

@@ -1,0 +1,76 @@
+import type { EntryOf } from "../protocol/entries.ts";
+import type { ToolCall } from "../protocol/messages.ts";
+import type { Model, Reply } from "../providers/provider.ts";
+import { askModel } from "./ask-model.ts";
+import { callsOf } from "./context.ts";
+import { type CallStatus, type Gate, passGate, skipCall } from "./gate.ts";
+
+const MAX_UNFINISHED_REPLIES = 3;
+const MAX_REPEATED_FAILURES = 5;
+const MAX_PARALLEL_CALLS = 8;
+
+export interface Turn {
+  gate: Gate;
+  model: Model;
+  setup: EntryOf<"setup">;
+  /** Appends what arrived during the last step, and says whether the user spoke. */
+  deliverInbox(): boolean;
+}
+
+/** Asks the model and runs its calls until it has nothing more to do. Throws when it is stopped or cannot go on. */
+export async function runTurn({ gate, model, setup, deliverInbox }: Turn): Promise<void> {
+  const { transcript, signal } = gate;
+  const tell = (text: string) => transcript.append({ type: "notice", level: "warning", text, forModel: true });
+  let unfinished = 0;
+  let failures = { calls: "", count: 0 };
+  deliverInbox();
+  for (;;) {
+    signal.throwIfAborted();
+    const reply = await askModel(transcript, model, setup, signal);
+    const calls = callsOf(reply.parts);
+
+    if (reply.stop !== "end") {
+      for (const call of calls) skipCall(gate, call, NOT_ENDED[reply.stop]);
+      if (reply.stop === "refusal") throw new Error("The model refused to go on. Rephrase, or pick another model.");
+      if (++unfinished > MAX_UNFINISHED_REPLIES) throw new Error("The model's replies keep being cut off. Ask for less at a time.");
+      if (calls.length === 0) tell("The reply was cut off. Continue from where it stopped.");
+      deliverInbox();
+      continue;
+    }
+    unfinished = 0;
+
+    const statuses = await runCalls(gate, calls);
+    signal.throwIfAborted();
+    const failed = calls.length > 0 && !statuses.includes("ok") ? signatureOf(calls) : "";
+    failures = { calls: failed, count: failed !== "" && failed === failures.calls ? failures.count + 1 : 1 };
+    if (failures.count === MAX_REPEATED_FAILURES) {
+      tell(`The same call has failed ${MAX_REPEATED_FAILURES} times in a row, so the turn was ended.`);
+      throw new Error("The model kept repeating a failing call. Tell it what to try, or pick another model.");
+    }
+    if (failures.count === 3) tell("The same call has failed 3 times in a row. Try something else, or ask the user.");
+
+    if (!deliverInbox() && calls.length === 0) return;
+  }
+}
+
+const NOT_ENDED: Record<Exclude<Reply["stop"], "end">, string> = {
+  length: "Not run: the reply hit the output limit and may be cut off. Send the work in smaller pieces.",
+  pause: "Not run: the reply was paused before it ended. Send the call again.",
+  refusal: "Not run: the reply ended in a refusal.",
+};
+
+/** In the model's order, except that neighbouring read-only calls go together. */
+async function runCalls(gate: Gate, calls: ToolCall[]): Promise<CallStatus[]> {
+  const statuses: CallStatus[] = [];
+  while (statuses.length < calls.length) {
+    const next = calls.slice(statuses.length, statuses.length + MAX_PARALLEL_CALLS);
+    const firstWriter = next.findIndex((call) => !gate.tools.get(call.name)?.readOnly);
+    const group = firstWriter === -1 ? next : next.slice(0, Math.max(firstWriter, 1));
+    statuses.push(...(await Promise.all(group.map((call) => passGate(gate, call)))));
+  }
+  return statuses;
+}
+
+function signatureOf(calls: ToolCall[]): string {
+  return JSON.stringify(calls.map((call) => [call.name, call.arguments]));
+}

@@ -1,0 +1,52 @@
+import { randomUUID } from "node:crypto";
+import type { Approval, ApprovalAnswer } from "../protocol/approvals.ts";
+import type { Transcript } from "./transcript.ts";
+
+interface Pending {
+  approval: Approval;
+  /** Whether the policy, as it is now, still leaves this to the user. */
+  stillAsks(): Promise<boolean>;
+  settle(answer: ApprovalAnswer | undefined): void;
+}
+
+/** The approvals that wait for the user. They live in the host, so a window can come and go. */
+export class Questions {
+  readonly #pending = new Map<string, Pending>();
+
+  constructor(private readonly transcript: Transcript) {}
+
+  /** Undefined when the question lapsed unanswered: the turn was stopped, or the policy changed. */
+  ask(question: Omit<Approval, "id">, stillAsks: Pending["stillAsks"], signal: AbortSignal): Promise<ApprovalAnswer | undefined> {
+    return new Promise((resolve) => {
+      const approval = { id: randomUUID(), ...question };
+      const lapse = () => settle(undefined);
+      const settle: Pending["settle"] = (answer) => {
+        signal.removeEventListener("abort", lapse);
+        this.#pending.delete(approval.id);
+        this.#publish();
+        resolve(answer);
+      };
+      if (signal.aborted) return resolve(undefined);
+      signal.addEventListener("abort", lapse);
+      this.#pending.set(approval.id, { approval, stillAsks, settle });
+      this.#publish();
+    });
+  }
+
+  find(id: string): Pending {
+    const pending = this.#pending.get(id);
+    if (!pending) throw new Error("This request is no longer waiting for an answer.");
+    return pending;
+  }
+
+  /** Withdraws the questions that a new grant or mode has settled. */
+  async reconsider(): Promise<void> {
+    for (const pending of [...this.#pending.values()]) {
+      if (!(await pending.stillAsks())) pending.settle(undefined);
+    }
+  }
+
+  #publish(): void {
+    this.transcript.setStatus({ approvals: [...this.#pending.values()].map(({ approval }) => approval) });
+  }
+}

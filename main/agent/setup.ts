@@ -1,0 +1,46 @@
+import { isDeepStrictEqual } from "node:util";
+import systemPrompt from "../../resources/prompts/system.md?raw";
+import type { Entry, EntryOf } from "../protocol/entries.ts";
+import type { Model } from "../providers/provider.ts";
+import { specOf } from "./arguments.ts";
+import { loadInstructions } from "./instructions.ts";
+import type { Tool } from "./tool.ts";
+import type { Transcript } from "./transcript.ts";
+
+const SYSTEMS: Record<string, string> = { darwin: "macOS", win32: "Windows", linux: "Linux" };
+
+/** Returns the setup for the coming turn. It is logged anew only if it changed, for that costs the provider's cache. */
+export async function prepareSetup(
+  transcript: Transcript,
+  model: Model,
+  tools: readonly Tool[],
+  home: string,
+): Promise<EntryOf<"setup">> {
+  const { project } = transcript.state;
+  const { files, problems } = await loadInstructions(project, home);
+  const sections = [
+    systemPrompt.trim(),
+    `Project folder: ${project}\nSystem: ${SYSTEMS[process.platform] ?? process.platform}`,
+    ...files.map(({ path, text }) => `Follow these instructions from ${path}:\n<instructions>\n${text}\n</instructions>`),
+  ];
+  const wanted = {
+    type: "setup" as const,
+    model: model.ref,
+    takesImages: model.takesImages,
+    system: sections.join("\n\n").toWellFormed(),
+    // Through JSON, to compare like with like once the log has been read back.
+    tools: JSON.parse(JSON.stringify(tools.map(specOf))),
+    instructionFiles: files.map(({ path }) => path),
+  };
+  for (const text of problems) {
+    const told = transcript.state.entries.some((entry) => entry.type === "notice" && entry.text === text);
+    if (!told) transcript.append({ type: "notice", level: "warning", text });
+  }
+  const current = lastSetup(transcript.state.entries);
+  if (current && isDeepStrictEqual(current, { ...current, ...wanted })) return current;
+  return transcript.append(wanted);
+}
+
+export function lastSetup(branch: readonly Entry[]): EntryOf<"setup"> | undefined {
+  return branch.findLast((entry) => entry.type === "setup");
+}
