@@ -60,4 +60,6 @@ export interface Model {
   id: string;
   provider: Provider;
   takesImages: boolean;
+  /** In tokens, where the settings give it. */
+  contextWindow?: number;
 }

@@ -3,10 +3,31 @@ import * as z from "zod";
 export const providerId = z.string().regex(/^[\w.-]+$/, "Use letters, digits, dots, dashes and underscores");
 export const modelRef = z.string().regex(/^[\w.-]+\/.+$/, "Write a model as PROVIDER/ID");
 
+const modelSettings = z.object({
+  contextWindow: z.int().positive().optional().describe("The most tokens the model can hold"),
+  maxTokens: z.int().positive().optional().describe("The most tokens in one reply"),
+  images: z.boolean().optional().describe("Whether the model accepts images"),
+  reasoning: z.boolean().optional().describe("Whether to ask for visible reasoning"),
+  effort: z.string().min(1).optional().describe("How hard the model thinks, such as low, medium or high"),
+});
+
 export const providerSettings = z.object({
   api: z.enum(["anthropic", "openai-responses", "openai-chat"]).describe("The wire format"),
   baseUrl: z.string().min(1).describe("The server's address"),
   apiKey: z.string().optional().describe("A key, or the environment variable that holds it"),
+  headers: z.record(z.string(), z.string()).optional().describe("Extra headers for every request"),
+  caFile: z.string().min(1).optional().describe("A PEM file of further certificates to trust"),
+  idleTimeout: z
+    .number()
+    .positive()
+    .max(86_400)
+    .optional()
+    .describe("Seconds of silence after which a reply is given up"),
+  replayReasoning: z
+    .enum(["auto", "always", "never"])
+    .optional()
+    .describe("Whether Chat Completions requests carry earlier reasoning"),
+  models: z.record(z.string(), modelSettings).optional().describe("Settings for single models, by id"),
 });
 
 export const modelRoles = z.object({
@@ -14,3 +35,4 @@ export const modelRoles = z.object({
 });
 
 export type ProviderSettings = z.infer<typeof providerSettings>;
+export type ModelSettings = z.infer<typeof modelSettings>;

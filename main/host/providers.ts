@@ -1,0 +1,143 @@
+import { UsageError } from "../protocol/errors.ts";
+import type { Handlers } from "../protocol/methods/index.ts";
+import type { ModelInfo, ProviderSummary, providerMethods } from "../protocol/methods/providers.ts";
+import { PRESETS } from "../protocol/presets.ts";
+import type { ProviderSettings } from "../protocol/settings/providers.ts";
+import { ProviderDirectory, variablesIn } from "../providers/directory.ts";
+import { loadProvider } from "../providers/load.ts";
+import { type Model, type Provider, ProviderError } from "../providers/provider.ts";
+import type { HostContext } from "./feature.ts";
+
+type Draft = Pick<ProviderSettings, "api" | "baseUrl" | "apiKey"> & { id: string };
+
+const LIST_SECONDS = 20;
+
+export function createProviders(context: HostContext) {
+  const directory = new ProviderDirectory(context.environment, context.secrets);
+  // Only the user's own settings count: a project must not be able to send keys or code elsewhere.
+  const available = () => directory.available(context.settings.get().providers);
+  /** Kept while the settings stay the same, for their open connections and encoded history. */
+  const loaded = new Map<string, { fingerprint: string; provider: Provider }>();
+
+  function settingsOf(id: string): ProviderSettings {
+    const settings = available().get(id);
+    if (!settings) throw unknownProvider(id, [...available().keys()]);
+    return settings;
+  }
+
+  async function providerFor(id: string): Promise<Provider> {
+    const endpoint = await directory.endpoint(id, settingsOf(id));
+    const fingerprint = JSON.stringify(endpoint);
+    const known = loaded.get(id);
+    if (known?.fingerprint === fingerprint) return known.provider;
+    const provider = await loadProvider(endpoint);
+    loaded.set(id, { fingerprint, provider });
+    return provider;
+  }
+
+  async function resolveModel(ref: string): Promise<Model> {
+    const [providerId, id] = splitRef(ref);
+    const { images = true, contextWindow } = settingsOf(providerId).models?.[id] ?? {};
+    return { ref, id, provider: await providerFor(providerId), takesImages: images, contextWindow };
+  }
+
+  async function summarize([id, settings]: [string, ProviderSettings]): Promise<ProviderSummary> {
+    const label = PRESETS.find((preset) => preset.id === id)?.label ?? id;
+    return {
+      id,
+      label,
+      api: settings.api,
+      baseUrl: settings.baseUrl,
+      keySource: await directory.keySource(id, settings),
+    };
+  }
+
+  /** A draft keeps the provider's other settings, but its key and headers only if it names the same server. */
+  function applyDraft({ id, api, baseUrl, apiKey }: Draft): ProviderSettings {
+    const before = available().get(id);
+    const after = { ...before, api, baseUrl: baseUrl.trim() };
+    const moved = before && directory.secretName(id, before) !== directory.secretName(id, after);
+    return {
+      ...after,
+      ...(moved && { apiKey: undefined, headers: undefined }),
+      ...(apiKey?.trim() && { apiKey: apiKey.trim() }),
+    };
+  }
+
+  async function save(draft: Draft): Promise<void> {
+    const { id } = draft;
+    const before = available().get(id);
+    const after = applyDraft(draft);
+    directory.baseUrl(id, after);
+    const [oldSecret, secret] = [before, after].map((settings) => settings && directory.secretName(id, settings));
+    const typedKey = variablesIn(draft.apiKey).length === 0 && draft.apiKey?.trim();
+    if (typedKey && secret) await context.secrets.set(secret, typedKey);
+    await writeSettings(id, typedKey ? { ...after, apiKey: undefined } : after);
+    if (oldSecret && oldSecret !== secret) await context.secrets.delete(oldSecret);
+    announceChange();
+  }
+
+  /** Key by key, which keeps the user's comments. The old key goes first, so that it never stands beside the new address. */
+  async function writeSettings(id: string, after: ProviderSettings): Promise<void> {
+    const before = context.settings.get().providers[id];
+    if (!before) return context.settings.set(["providers", id], after);
+    const credentials = (["apiKey", "headers"] as const).filter((key) => before[key] !== after[key]);
+    for (const key of credentials) await context.settings.set(["providers", id, key], undefined);
+    for (const key of ["api", "baseUrl", "apiKey"] as const) {
+      if (after[key] && after[key] !== before[key]) await context.settings.set(["providers", id, key], after[key]);
+    }
+  }
+
+  function announceChange(): void {
+    context.announce({ type: "stale", method: "providers.list" });
+    context.announce({ type: "stale", method: "conversations.defaults" });
+  }
+
+  const methods: Handlers<keyof typeof providerMethods> = {
+    "providers.list": () => Promise.all([...available()].map(summarize)),
+    "providers.models": async ({ id }) => listModels(id, await providerFor(id)),
+    "providers.test": async (draft) =>
+      listModels(draft.id, await loadProvider(await directory.endpoint(draft.id, applyDraft(draft)))),
+    "providers.save": save,
+    async "providers.setDefaultModel"({ model }) {
+      settingsOf(splitRef(model)[0]);
+      await context.settings.set(["modelRoles", "default"], model);
+      announceChange();
+    },
+  };
+
+  /** The environment variables that hold providers' keys, which shells leave out. */
+  function keyVariables(): string[] {
+    const written = [...available().values()].flatMap(({ apiKey, headers = {} }) => {
+      const credentials = Object.keys(headers).filter((name) => /auth|key|token|secret/i.test(name));
+      return [apiKey, ...credentials.map((name) => headers[name])];
+    });
+    return [...new Set([...PRESETS.flatMap((preset) => preset.keyVariable ?? []), ...written.flatMap(variablesIn)])];
+  }
+
+  return { methods, resolveModel, keyVariables };
+}
+
+function splitRef(ref: string): [provider: string, model: string] {
+  const [provider, ...rest] = ref.split("/");
+  const model = rest.join("/");
+  if (!provider || !model) throw new UsageError(`Write the model "${ref}" as PROVIDER/ID.`);
+  return [provider, model];
+}
+
+function unknownProvider(id: string, known: string[]): UsageError {
+  const variable = PRESETS.find((preset) => preset.id === id)?.keyVariable;
+  const remedy = `${variable ? `Set ${variable}, or add` : "Add"} it under providers in config.yml.`;
+  const others = known.length > 0 ? ` These are set up: ${known.join(", ")}.` : "";
+  return new UsageError(`The provider "${id}" is not set up. ${remedy}${others}`);
+}
+
+async function listModels(id: string, provider: Provider): Promise<ModelInfo[]> {
+  const signal = AbortSignal.timeout(LIST_SECONDS * 1000);
+  try {
+    return await provider.listModels(signal);
+  } catch (error) {
+    if (!signal.aborted) throw error;
+    throw new ProviderError(`${id} did not answer in ${LIST_SECONDS} seconds. Check its base URL.`, "transient");
+  }
+}

@@ -1,0 +1,82 @@
+import { UsageError } from "../protocol/errors.ts";
+import type { ProviderSummary } from "../protocol/methods/providers.ts";
+import { PRESETS } from "../protocol/presets.ts";
+import type { ProviderSettings } from "../protocol/settings/providers.ts";
+import type { SecretStore } from "../storage/secrets.ts";
+import { type Endpoint, normalizeBaseUrl } from "./endpoint.ts";
+
+const VARIABLE = /\$\{(\w+)\}/g;
+
+export function variablesIn(text = ""): string[] {
+  return [...text.matchAll(VARIABLE)].map((match) => match[1] ?? "");
+}
+
+/** Works out, from a provider's settings, where requests go and which key goes with them. */
+export class ProviderDirectory {
+  constructor(
+    private readonly environment: NodeJS.ProcessEnv,
+    private readonly secrets: Pick<SecretStore, "get">,
+  ) {}
+
+  /** The configured providers, then the presets whose key is in the environment. */
+  available(configured: Record<string, ProviderSettings>): Map<string, ProviderSettings> {
+    const providers = new Map(Object.entries(configured));
+    for (const { id, api, baseUrl, keyVariable } of PRESETS) {
+      if (keyVariable && this.environment[keyVariable]?.trim() && !providers.has(id))
+        providers.set(id, { api, baseUrl });
+    }
+    return providers;
+  }
+
+  async endpoint(id: string, settings: ProviderSettings): Promise<Endpoint> {
+    const written = settings.apiKey && this.expand(settings.apiKey, `providers.${id}.apiKey`);
+    const apiKey = (written || (await this.findKey(id, settings))?.key)?.trim();
+    if (apiKey && /[^\x20-\x7e]/.test(apiKey)) {
+      throw new UsageError(
+        `The API key for ${id} holds a line break or another character that no key has. Copy it again.`,
+      );
+    }
+    const headers = Object.entries(settings.headers ?? {}).map(([name, value]) => [
+      name,
+      this.expand(value, `providers.${id}.headers.${name}`),
+    ]);
+    return { ...settings, id, baseUrl: this.baseUrl(id, settings), apiKey, headers: Object.fromEntries(headers) };
+  }
+
+  async keySource(id: string, settings: ProviderSettings): Promise<ProviderSummary["keySource"]> {
+    if (settings.apiKey) return variablesIn(settings.apiKey).length > 0 ? "environment" : "settings";
+    return (await this.findKey(id, settings))?.source ?? "none";
+  }
+
+  /** The address is part of the name, so a stored key is never found for another server. Missing for a broken address. */
+  secretName(id: string, settings: ProviderSettings): string | undefined {
+    try {
+      return `provider ${id} ${this.baseUrl(id, settings).replace(/\/v1$/, "")}`;
+    } catch {
+      return undefined;
+    }
+  }
+
+  baseUrl(id: string, { api, baseUrl }: ProviderSettings): string {
+    return normalizeBaseUrl(api, this.expand(baseUrl, `providers.${id}.baseUrl`));
+  }
+
+  private async findKey(id: string, settings: ProviderSettings) {
+    const name = this.secretName(id, settings);
+    if (!name) return undefined;
+    const stored = await this.secrets.get(name);
+    if (stored) return { key: stored, source: "stored" as const };
+    const { origin } = new URL(this.baseUrl(id, settings));
+    const variable = PRESETS.find((preset) => new URL(preset.baseUrl).origin === origin)?.keyVariable;
+    const key = variable && this.environment[variable];
+    return key ? { key, source: "environment" as const } : undefined;
+  }
+
+  private expand(text: string, setting: string): string {
+    return text.replace(VARIABLE, (_reference, name: string) => {
+      const value = this.environment[name];
+      if (!value) throw new UsageError(`${setting} needs the environment variable ${name}, which is not set.`);
+      return value;
+    });
+  }
+}

@@ -1,0 +1,82 @@
+import { readFile } from "node:fs/promises";
+import { type Agent, type IncomingMessage, type RequestOptions, request } from "node:http";
+import { getProxyForUrl } from "proxy-from-env";
+import { type Endpoint, isLoopback } from "./endpoint.ts";
+
+/** What both SDKs are told, so that they leave timing, retrying and logging to Belay. */
+export function clientOptions(endpoint: Endpoint, authHeaders: Record<string, string>) {
+  return {
+    baseURL: endpoint.baseUrl,
+    // Without a key the SDKs look for one in the environment and on disk. This one is never sent.
+    apiKey: "unused",
+    fetch: createFetch(endpoint, authHeaders),
+    maxRetries: 0,
+    timeout: 2 ** 31 - 1,
+    logLevel: "off" as const,
+  };
+}
+
+export function bearer(endpoint: Endpoint): Record<string, string> {
+  return endpoint.apiKey ? { authorization: `Bearer ${endpoint.apiKey}` } : {};
+}
+
+/**
+ * A fetch over node:http, which starts and answers sooner than the built-in one. It follows no redirects, and
+ * writes its own headers, because the SDKs add some from the environment whichever server they talk to.
+ */
+function createFetch(endpoint: Endpoint, authHeaders: Record<string, string>): typeof fetch {
+  let connection: RequestOptions | undefined;
+  return async (url, init = {}) => {
+    connection ??= await connectionOptions(endpoint);
+    const version = new Headers(init.headers).get("anthropic-version");
+    const headers = {
+      accept: "application/json",
+      "content-type": "application/json",
+      "user-agent": "Belay",
+      ...(version && { "anthropic-version": version }),
+      ...authHeaders,
+      ...endpoint.headers,
+    };
+    const options = { ...connection, method: init.method, headers, signal: init.signal ?? undefined };
+    return toResponse(await send(String(url), options, init.body));
+  };
+}
+
+async function connectionOptions(endpoint: Endpoint): Promise<RequestOptions & { ca?: string[] }> {
+  const agent = await createAgent(endpoint.baseUrl);
+  if (!endpoint.caFile) return { agent };
+  const { rootCertificates } = await import("node:tls");
+  return { agent, ca: [...rootCertificates, await readFile(endpoint.caFile, "utf8")] };
+}
+
+async function createAgent(url: string): Promise<Agent> {
+  const options = { keepAlive: true };
+  const secure = url.startsWith("https:");
+  const proxy = isLoopback(url) ? "" : getProxyForUrl(url);
+  if (!proxy) return new (secure ? await import("node:https") : await import("node:http")).Agent(options);
+  if (secure) return new (await import("https-proxy-agent")).HttpsProxyAgent(proxy, options);
+  return new (await import("http-proxy-agent")).HttpProxyAgent(proxy);
+}
+
+async function send(url: string, options: RequestOptions, body: unknown): Promise<IncomingMessage> {
+  const start = url.startsWith("https:") ? (await import("node:https")).request : request;
+  return new Promise((resolve, reject) => {
+    let answered = false;
+    const outgoing = start(url, options, (incoming) => {
+      answered = true;
+      resolve(incoming);
+    });
+    outgoing.on("error", (error: NodeJS.ErrnoException) => {
+      // A server may close a kept connection just as it is used again, which is no failure of the request.
+      const wasStale = !answered && outgoing.reusedSocket && (error.code === "ECONNRESET" || error.code === "EPIPE");
+      if (wasStale) resolve(send(url, options, body));
+      else reject(error);
+    });
+    outgoing.end(body);
+  });
+}
+
+function toResponse(incoming: IncomingMessage): Response {
+  const headers = Object.entries(incoming.headers).map(([name, value]): [string, string] => [name, String(value)]);
+  return new Response(incoming, { status: incoming.statusCode, headers });
+}
