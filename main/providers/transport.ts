@@ -78,5 +78,6 @@ async function send(url: string, options: RequestOptions, body: unknown): Promis
 
 function toResponse(incoming: IncomingMessage): Response {
   const headers = Object.entries(incoming.headers).map(([name, value]): [string, string] => [name, String(value)]);
-  return new Response(incoming, { status: incoming.statusCode, headers });
+  // Node takes any async iterable as a body, which the web's types do not know.
+  return new Response(incoming as unknown as ReadableStream, { status: incoming.statusCode, headers });
 }
