@@ -1,6 +1,15 @@
+import { outputLimits } from "../output/limits.ts";
+import { OutputSink } from "../output/sink.ts";
+import { type JobOwner, Jobs } from "../processes/jobs.ts";
+import { ShellSession } from "../processes/shell-session.ts";
+import type { Terminals } from "../processes/terminals.ts";
+import type { Handlers } from "../protocol/methods/index.ts";
+import type { jobMethods } from "../protocol/methods/jobs.ts";
+import { bashTool } from "../tools/bash.ts";
+import { jobTool } from "../tools/job.ts";
 import { Environment } from "../processes/environment.ts";
 import { Ledger } from "../processes/ledger.ts";
-import type { HostContext } from "./feature.ts";
+import type { HostContext, Toolkit, ToolScope } from "./feature.ts";
 
 /** What everything that starts a process shares. */
 export interface Processes {
@@ -19,4 +28,49 @@ export function createProcesses(context: HostContext, keyVariables: () => string
     ledger,
   });
   return { ledger, environment, close: () => ledger.close() };
+}
+
+/** By then the turn's first request is on its way, and the shell starts while the model thinks. */
+const WARM_DELAY_MS = 20;
+
+export function createShell(context: HostContext, { ledger, environment }: Processes, terminals: Terminals) {
+  const jobs = new Jobs(() => context.announce({ type: "stale", method: "jobs.list" }));
+
+  const methods: Handlers<keyof typeof jobMethods> = {
+    "jobs.list": ({ conversationId }) => jobs.list(conversationId).map((job) => job.summary),
+    "jobs.stop": ({ id }) => jobs.get(id).stop(),
+    "jobs.background": ({ terminalId }) => jobs.sendToBackground(terminalId),
+  };
+
+  function toolkit(scope: ToolScope): Toolkit {
+    const { conversationId, project } = scope;
+    const session = new ShellSession({
+      project,
+      ledger,
+      environment,
+      terminals: context.interactive ? terminals : undefined,
+      onNotice: (text) => scope.notify("warning", text),
+    });
+    const owner: JobOwner = { conversationId, project, onExit: (job) => scope.notify("info", `${job.describe()}.`, true) };
+    const bash = bashTool({
+      session,
+      jobs,
+      owner,
+      newSink: () => new OutputSink(outputLimits(scope.settings().tools), scope.artifacts),
+      intercepts: () => scope.settings().bashInterceptor.enabled,
+    });
+    const tools = [bash, jobTool(jobs, conversationId)];
+    return {
+      tools() {
+        setTimeout(() => session.warm(), WARM_DELAY_MS).unref();
+        return tools;
+      },
+      close() {
+        session.close();
+        return jobs.removeAll(owner);
+      },
+    };
+  }
+
+  return { methods, toolkit };
 }

@@ -7,7 +7,11 @@ import { PlainText } from "./plain-text.ts";
 /** Takes a program's output as it streams, and gives the model clean, bounded text however it was chunked. */
 export class OutputSink {
   readonly #decoder = new StringDecoder("utf8");
-  readonly #plain = new PlainText((text) => this.#cutter.write(text));
+  readonly #plain = new PlainText((text) => {
+    this.#onSettled?.(text);
+    this.#cutter.write(text);
+  });
+  #onSettled: ((text: string) => void) | undefined;
   #cutter: Cutter;
 
   constructor(
@@ -26,9 +30,21 @@ export class OutputSink {
     return this.#plain.recent;
   }
 
+  /** Returns a test of whether `wanted` is in the recent output or has come since. It holds until the next `take`. */
+  watchFor(wanted: string): () => boolean {
+    let found = false;
+    let overlap = "";
+    this.#onSettled = (text) => {
+      found ||= (overlap + text).includes(wanted);
+      overlap = (overlap + text).slice(-wanted.length);
+    };
+    return () => found || (overlap + this.recent).includes(wanted);
+  }
+
   /** What has come since the last `take`. The stream may go on. */
   take(): BoundedText {
     this.#plain.flush();
+    this.#onSettled = undefined;
     const result = this.#cutter.finish();
     this.#cutter = new Cutter(this.limits, this.artifacts);
     return result;

@@ -21,7 +21,7 @@ const PROBE_TIMEOUT_MS = 10_000;
 const MAX_LISTING = 2 ** 21;
 /** Mirrors and caches are the user's settings for installing Electron, not Electron's own doing. */
 const ELECTRON_VARIABLE = /^(ELECTRON_(?!.*(MIRROR|CACHE))|CHROME_DESKTOP$|ORIGINAL_XDG_CURRENT_DESKTOP$)/;
-const SHELL_BOOKKEEPING = new Set(["_", "PWD", "OLDPWD", "SHLVL"]);
+const PROBE_OWN_VARIABLE = /^(_|PWD|OLDPWD|SHLVL|BELAY_CHILD_.*)$/;
 
 /** The environment that the user would have in a terminal. */
 export class Environment {
@@ -67,11 +67,6 @@ export function filterVariables(variables: NodeJS.ProcessEnv, keep: (name: strin
   return kept;
 }
 
-/** Whether a shell sets this variable by itself, so that it says nothing about the user's wishes. */
-export function isShellBookkeeping(name: string): boolean {
-  return SHELL_BOOKKEEPING.has(name);
-}
-
 async function askLoginShell(inherited: Variables, { ledger, timeoutMs = PROBE_TIMEOUT_MS }: Options) {
   const shell = inherited.SHELL || userInfo().shell || "/bin/sh";
   const fence = randomUUID();
@@ -112,6 +107,6 @@ function parseListing(listing: string): Variables {
   const pairs = [...listing.matchAll(/([^=\0]+)=([^\0]*)\0/g)].map(([, name, value]) => [name, value]);
   return filterVariables(
     Object.fromEntries(pairs),
-    (name) => !isShellBookkeeping(name) && !name.startsWith("BELAY_CHILD_"),
+    (name) => !PROBE_OWN_VARIABLE.test(name),
   );
 }

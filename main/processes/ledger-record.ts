@@ -2,7 +2,8 @@ import { renameSync, writeFileSync } from "node:fs";
 import { readdir, readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
 import * as z from "zod";
-import { endTree, exists, type Tree } from "./process-tree.ts";
+import { isRunning } from "./process-table.ts";
+import { endTree, type Tree } from "./process-tree.ts";
 
 // Each running Belay has a folder named PID-RANDOM, with this file and the scratch files of its children.
 const FILE = "ledger.json";
@@ -37,6 +38,6 @@ export async function reap(folder: string, { justDied }: { justDied: boolean }):
 export async function reapAbandoned(parent: string): Promise<void> {
   for (const name of await readdir(parent).catch(() => [])) {
     const owner = /^(\d+)-/.exec(name)?.[1];
-    if (owner && !exists(Number(owner))) await reap(join(parent, name), { justDied: false });
+    if (owner && !isRunning(Number(owner))) await reap(join(parent, name), { justDied: false });
   }
 }

@@ -83,7 +83,7 @@ export class Ledger {
     try {
       writeRecord(this.#ownFolder(), [...this.#trees.keys()]);
     } catch {
-      // A full disk must not stop the commands that could free it. Only clean-up after a crash depends on the record.
+      // The child is already running and can still be ended. Only clean-up after a crash depends on the record.
     }
   }
 }

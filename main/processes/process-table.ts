@@ -2,6 +2,7 @@ import { execFile } from "node:child_process";
 import { readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { setImmediate } from "node:timers/promises";
 import { promisify } from "node:util";
+import { codeOf } from "../protocol/errors.ts";
 
 export interface ProcessRow {
   pid: number;
@@ -23,14 +24,33 @@ export async function listProcesses(youngerThan?: number): Promise<ProcessRow[]>
   if (process.platform !== "linux") return listWithPs();
   const rows: ProcessRow[] = [];
   for (const pid of candidates(youngerThan)) {
-    const stat = readProc(`${pid}/stat`);
-    // The name before these fields may itself hold spaces and brackets.
-    const [state, parent, , session] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
-    if (!state || state === "Z") continue;
-    rows.push({ pid, parent: Number(parent), session: Number(session), environment: readProc(`${pid}/environ`) });
+    const family = familyOf(pid);
+    if (!family) continue;
+    rows.push({ pid, ...family, environment: readProc(`${pid}/environ`) });
     if (rows.length % ROWS_BETWEEN_PAUSES === 0) await setImmediate();
   }
   return rows;
+}
+
+/** Undefined for a process that has ended, even if nobody has collected it yet. */
+function familyOf(pid: number): { parent: number; session: number } | undefined {
+  const stat = readProc(`${pid}/stat`);
+  // The name before these fields may itself hold spaces and brackets.
+  const [state, parent, , session] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+  return state && state !== "Z" ? { parent: Number(parent), session: Number(session) } : undefined;
+}
+
+export function isRunning(pid: number): boolean {
+  return process.platform === "linux" ? familyOf(pid) !== undefined : signal(pid, 0);
+}
+
+/** False when there is no such process. */
+export function signal(pid: number, name: NodeJS.Signals | 0): boolean {
+  try {
+    return process.kill(pid, name);
+  } catch (error) {
+    return codeOf(error) !== "ESRCH";
+  }
 }
 
 function candidates(youngerThan: number | undefined): number[] {

@@ -1,7 +1,6 @@
 import { execFile } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
-import { codeOf } from "../protocol/errors.ts";
-import { listProcesses } from "./process-table.ts";
+import { isRunning, listProcesses, signal } from "./process-table.ts";
 
 /** A child of Belay and all that it started. */
 export interface Tree {
@@ -44,14 +43,8 @@ export async function endTree(tree: Tree): Promise<void> {
     }
     await sleep(pause);
     // A member known only through its parent must not get away when that parent dies first.
-    members = [...new Set([...(await membersOf(tree)), ...(await stillAlive(members))])];
+    members = [...new Set([...(await membersOf(tree)), ...members.filter(isRunning)])];
   }
-}
-
-async function stillAlive(pids: number[]): Promise<number[]> {
-  if (!pids.some(exists)) return [];
-  const living = new Set((await listProcesses()).map((row) => row.pid));
-  return pids.filter((pid) => living.has(pid));
 }
 
 function askToStop(pid: number, isRoot: boolean): void {
@@ -65,17 +58,4 @@ function endOnWindows({ root }: Tree): Promise<void> {
     if (root === undefined) resolve();
     else execFile("taskkill", ["/pid", String(root), "/t", "/f"], { windowsHide: true }, () => resolve());
   });
-}
-
-export function exists(pid: number): boolean {
-  return signal(pid, 0);
-}
-
-/** False when there is no such process. */
-function signal(pid: number, name: NodeJS.Signals | 0): boolean {
-  try {
-    return process.kill(pid, name);
-  } catch (error) {
-    return codeOf(error) !== "ESRCH";
-  }
 }

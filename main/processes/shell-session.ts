@@ -1,0 +1,139 @@
+import { statSync } from "node:fs";
+import { isDeepStrictEqual } from "node:util";
+import type { OutputSink } from "../output/sink.ts";
+import { realPath } from "../storage/real-path.ts";
+import type { Environment, Variables } from "./environment.ts";
+import { Execution } from "./execution.ts";
+import type { Ledger } from "./ledger.ts";
+import { PtyShell } from "./pty-shell.ts";
+import { UNATTENDED } from "./shell-script.ts";
+import { type Exports, steeringVariables } from "./shell-state.ts";
+import type { Terminals } from "./terminals.ts";
+
+interface Options {
+  project: string;
+  ledger: Ledger;
+  environment: Environment;
+  /** Present when a person can watch and type. */
+  terminals?: Terminals;
+  /** Told once if the user's profile could not be read. */
+  onNotice(text: string): void;
+}
+
+/** What one conversation's commands share: the working directory and exported variables, and nothing else. */
+export class ShellSession {
+  #cwd: string;
+  #exports: Exports = new Map();
+  #idle: Promise<PtyShell | undefined> | undefined;
+  #noticed = false;
+  #closed = false;
+
+  constructor(private readonly options: Options) {
+    this.#cwd = options.project;
+  }
+
+  get cwd(): string {
+    return this.#cwd;
+  }
+
+  /** The real folder in which a command would run. A requested one is relative to the project. */
+  folderFor(requested: string | undefined): string {
+    const { project } = this.options;
+    const folder = realPath(project, requested ?? this.#cwd);
+    if (statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return folder;
+    if (requested !== undefined || this.#cwd === project) throw new Error(`There is no folder ${folder}.`);
+    // Running somewhere else unannounced could do harm.
+    this.#cwd = project;
+    throw new Error(`Not run: the working directory ${folder} is gone. It is now ${project}.`);
+  }
+
+  /** Why a command's name may no longer mean what the user thinks. */
+  get taint(): string | undefined {
+    const names = steeringVariables(this.#exports);
+    return names.length > 0 ? `an earlier command changed ${names.join(", ")}` : undefined;
+  }
+
+  /** Gets a shell ready for the next command. If that fails, the command will try again and report why. */
+  warm(): void {
+    this.#idle ??= this.#open().catch(() => undefined);
+  }
+
+  /** Undefined when `signal` aborts first; the command has then not run. */
+  async start(
+    command: string,
+    cwd: string,
+    sink: OutputSink,
+    { background = false, signal }: { background?: boolean; signal: AbortSignal },
+  ): Promise<Execution | undefined> {
+    const { terminals } = this.options;
+    const request = { command, cwd, exports: this.#exports, takesInput: background || terminals !== undefined };
+    // A shell that has been idle may turn out to be spent. A fresh one does not.
+    for (let attempt = 0; attempt < 2; attempt++) {
+      const shell = await unlessAborted(this.#takeShell(), signal);
+      if (!shell) return undefined;
+      const execution = await Execution.start(shell, request, sink, terminals).catch(async (error) => {
+        await shell.end();
+        throw error;
+      });
+      if (execution) return execution;
+      void shell.end();
+    }
+    throw new Error("The shell ended before it could run the command.");
+  }
+
+  /** Carries over what a command that has ended changed. */
+  adopt({ shell }: Execution, { keepCwd }: { keepCwd: boolean }): void {
+    const state = shell.takeState();
+    if (!state) return;
+    this.#exports = state.exports;
+    if (!keepCwd) this.#cwd = state.cwd;
+  }
+
+  /** Takes back a shell in which nothing runs any more. */
+  recycle({ shell }: Execution): void {
+    if (shell.reusable && !this.#idle && !this.#closed) this.#idle = Promise.resolve(shell);
+    else void shell.end();
+  }
+
+  close(): void {
+    this.#closed = true;
+    // Not awaited: the shell may still be waiting for a slow profile, and the ledger sees the ending through.
+    void this.#idle?.then((shell) => shell?.end());
+  }
+
+  async #takeShell(): Promise<PtyShell> {
+    const idle = this.#idle;
+    this.#idle = undefined;
+    const shell = await idle;
+    // A variable may have become a provider's key since the shell started.
+    if (shell && isDeepStrictEqual(shell.variables, await this.#variables())) return shell;
+    void shell?.end();
+    return this.#open();
+  }
+
+  async #open(): Promise<PtyShell> {
+    const variables = await this.#variables();
+    if (this.#closed) throw new Error("The conversation has been closed.");
+    const { ledger, environment, onNotice } = this.options;
+    if (environment.notice && !this.#noticed) onNotice(environment.notice);
+    this.#noticed = true;
+    return PtyShell.open(ledger, variables);
+  }
+
+  async #variables(): Promise<Variables> {
+    return { ...(await this.options.environment.forChildren()), ...UNATTENDED };
+  }
+}
+
+/** Stop must answer even while a slow profile holds the shell up. */
+function unlessAborted(opening: Promise<PtyShell>, signal: AbortSignal): Promise<PtyShell | undefined> {
+  return new Promise((resolve, reject) => {
+    const giveUp = () => resolve(undefined);
+    if (signal.aborted) giveUp();
+    signal.addEventListener("abort", giveUp, { once: true });
+    opening
+      .then((shell) => (signal.aborted ? shell.end() : resolve(shell)))
+      .catch(reject)
+      .finally(() => signal.removeEventListener("abort", giveUp));
+  });
+}

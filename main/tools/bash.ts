@@ -1,0 +1,152 @@
+import * as z from "zod";
+import description from "../../resources/prompts/bash.md?raw";
+import type { Plan, RunContext, Tool, ToolOutput } from "../agent/tool.ts";
+import { endLine } from "../output/cutter.ts";
+import type { OutputSink } from "../output/sink.ts";
+import type { Execution } from "../processes/execution.ts";
+import { awaitForeground } from "../processes/foreground.ts";
+import { betterTool } from "../processes/interceptor.ts";
+import type { JobOwner, Jobs } from "../processes/jobs.ts";
+import type { ShellSession } from "../processes/shell-session.ts";
+import type { CommandView } from "../protocol/views/command.ts";
+
+const DEFAULT_TIMEOUT_S = 300;
+const MAX_TIMEOUT_S = 3600;
+const MAX_COMMAND_LENGTH = 2 ** 24;
+/** Long enough to see a job fail at once or print its address. */
+const FIRST_LOOK_MS = 1000;
+
+const input = z.object({
+  command: z
+    .string()
+    .refine((command) => command.trim() !== "", "The command is empty")
+    .refine((command) => !command.includes("\0"), "A command cannot hold a NUL character")
+    .refine((command) => command.length <= MAX_COMMAND_LENGTH, "A command can be 16 MiB long at most"),
+  cwd: z.string().optional().describe("For this call only"),
+  timeout: z.number().positive().optional().describe(`Seconds; default ${DEFAULT_TIMEOUT_S}`),
+  background: z.boolean().optional(),
+});
+
+type Input = z.infer<typeof input>;
+
+export interface BashDependencies {
+  session: ShellSession;
+  jobs: Jobs;
+  owner: JobOwner;
+  newSink(): OutputSink;
+  intercepts(): boolean;
+}
+
+export function bashTool(dependencies: BashDependencies): Tool<Input> {
+  return { name: "bash", description: description.trim(), input, plan: async (call) => plan(call, dependencies) };
+}
+
+function plan(call: Input, dependencies: BashDependencies): Plan {
+  const { session, owner } = dependencies;
+  const { command } = call;
+  const folder = () => session.folderFor(call.cwd || undefined);
+  const cwd = folder();
+  const refusal = dependencies.intercepts() && betterTool(command, cwd, owner.project);
+  if (refusal) throw new Error(refusal);
+  const tainted = session.taint;
+  const preview: CommandView = { kind: "command", command, cwd };
+  return {
+    effects: [{ kind: "command", command, cwd, ...(tainted && { tainted }) }],
+    preview,
+    isCurrent: async () => folder() === cwd && session.taint === tainted,
+    run: (context) => (call.background ? runAsJob : runInForeground)({ ...dependencies, ...context, call, preview }),
+  };
+}
+
+type Run = BashDependencies & RunContext & { call: Input; preview: CommandView };
+
+async function runAsJob(run: Run): Promise<ToolOutput> {
+  const { command, cwd } = run.preview;
+  const twin = run.jobs
+    .list(run.owner.conversationId)
+    .find(({ summary, execution }) => summary.running && summary.command === command && execution.request.cwd === cwd);
+  if (twin) {
+    const text = `Not started again. ${twin.describe()}. Stop it first to restart it.`;
+    return { text, view: { ...run.preview, jobId: twin.id } };
+  }
+  const execution = await start(run);
+  if (!execution) return NOT_RUN;
+  const job = run.jobs.add(execution, run.owner);
+  await job.wait(FIRST_LOOK_MS, run.signal, () => job.summary.url !== undefined);
+  const { exitCode } = job.summary;
+  return report(run, execution, [job.describe()], { jobId: job.id, exitCode }, exitCode ? "error" : "ok");
+}
+
+async function runInForeground(run: Run): Promise<ToolOutput> {
+  const seconds = Math.min(run.call.timeout ?? DEFAULT_TIMEOUT_S, MAX_TIMEOUT_S);
+  const execution = await start(run);
+  if (!execution) return NOT_RUN;
+  const offer = run.jobs.offerBackground(execution);
+  const ending = await awaitForeground(execution, {
+    signal: run.signal,
+    timeoutMs: seconds * 1000,
+    backgrounded: offer.taken,
+    onWaitingForInput: (waitingForInput) => run.show({ ...liveView(run, execution), waitingForInput }),
+  });
+  offer.withdraw();
+
+  if (ending.kind === "exited") return conclude(run, execution, ending.exitCode);
+  if (ending.kind === "backgrounded") {
+    const job = run.jobs.add(execution, run.owner);
+    return report(run, execution, [`The user sent it to the background. ${job.describe()}`], { jobId: job.id }, "ok");
+  }
+  await execution.stop();
+  if (ending.kind === "stopped") return report(run, execution, ["Stopped by the user"], {}, "interrupted");
+  const advice = ending.waitingForInput ? "It seemed to wait for input" : "Raise timeout, or set background";
+  return report(run, execution, [`Timed out after ${seconds} s and was ended. ${advice}`], { timedOut: true }, "error");
+}
+
+const NOT_RUN: ToolOutput = { text: "Stopped by the user before it started.", status: "interrupted" };
+
+/** Undefined when Stop came first. */
+async function start(run: Run): Promise<Execution | undefined> {
+  const { command, cwd } = run.preview;
+  const { background } = run.call;
+  const execution = await run.session.start(command, cwd, run.newSink(), { background, signal: run.signal });
+  if (execution?.terminalId) run.show(liveView(run, execution));
+  return execution;
+}
+
+async function conclude(run: Run, execution: Execution, exitCode: number): Promise<ToolOutput> {
+  const { session } = run;
+  const before = session.cwd;
+  session.adopt(execution, { keepCwd: Boolean(run.call.cwd) });
+  const notes = exitCode === 0 ? [] : [`Exit code ${exitCode}`];
+  if (session.cwd !== before) notes.push(`Working directory: ${session.cwd}`);
+
+  let jobId: string | undefined;
+  if ((await execution.survivors()).length > 0) {
+    jobId = run.jobs.add(execution, run.owner).id;
+    notes.push(`What it left running is job ${jobId}`);
+  } else {
+    execution.close(exitCode);
+    session.recycle(execution);
+  }
+  return report(run, execution, notes, { exitCode, jobId }, exitCode === 0 ? "ok" : "error");
+}
+
+function liveView(run: Run, execution: Execution): CommandView {
+  return { ...run.preview, terminalId: execution.terminalId };
+}
+
+function report(
+  run: Run,
+  execution: Execution,
+  notes: string[],
+  outcome: Partial<CommandView>,
+  status: ToolOutput["status"],
+): ToolOutput {
+  const { text, elided } = execution.takeOutput();
+  const footer = notes.map((note) => `[${note}]`).join("\n");
+  return {
+    text: (footer ? endLine(text) + footer : text) || "(no output)",
+    status,
+    view: { ...liveView(run, execution), ...outcome, elided },
+    bounded: true,
+  };
+}
