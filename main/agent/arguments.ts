@@ -53,5 +53,6 @@ function refuseUnknownFields(tool: Tool, written: unknown): void {
   if (!(tool.input instanceof z.ZodObject)) return;
   const known = Object.keys(tool.input.shape);
   const unknown = Object.keys(written as object).filter((key) => !known.includes(key));
-  if (unknown.length > 0) throw new Error(`${tool.name} has no field ${unknown.join(", ")}. It takes: ${known.join(", ")}.`);
+  if (unknown.length > 0)
+    throw new Error(`${tool.name} has no field ${unknown.join(", ")}. It takes: ${known.join(", ")}.`);
 }

@@ -55,7 +55,9 @@ function retryDelay(error: unknown, attempt: number): number | undefined {
 
 /** What the user has already read stays. Half-written calls do not. */
 function keepPartialReply(transcript: Transcript, model: Model, stop: "aborted" | "failed"): void {
-  const parts = transcript.state.reply.flatMap(({ type, text }) => (type !== "toolCall" && text ? [{ type, text }] : []));
+  const parts = transcript.state.reply.flatMap(({ type, text }) =>
+    type !== "toolCall" && text ? [{ type, text }] : [],
+  );
   if (parts.length > 0) transcript.append({ type: "assistant", model: model.ref, parts, stop });
   else transcript.emit({ type: "replyDiscarded" });
 }

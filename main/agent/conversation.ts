@@ -58,7 +58,9 @@ export class Conversation {
       if (!last) throw new UsageError("There is nothing to retry yet.");
       // Models refuse a history that ends with their own words.
       const endsWithReply = last.type === "assistant" && last.stop !== "failed";
-      await this.#start(endsWithReply ? { type: "notice", level: "info", text: "Continue.", forModel: true } : undefined);
+      await this.#start(
+        endsWithReply ? { type: "notice", level: "info", text: "Continue.", forModel: true } : undefined,
+      );
     });
   }
 
@@ -164,7 +166,9 @@ export class Conversation {
       return "finished";
     } catch (error) {
       if (signal.aborted) return "stopped";
-      this.#saveOrShow(messageOf(error), () => transcript.append({ type: "notice", level: "error", text: messageOf(error) }));
+      this.#saveOrShow(messageOf(error), () =>
+        transcript.append({ type: "notice", level: "error", text: messageOf(error) }),
+      );
       return "failed";
     }
   }

@@ -108,12 +108,14 @@ async function run(gate: Gate, call: ToolCall, { plan, by, rule, rejectedHunks }
   const started = performance.now();
   let running = true;
   const show = (view: ToolView) => running && transcript.emit({ type: "call", callId: call.id, view });
-  const output = await plan.run({ signal, rejectedHunks, show }).catch(
-    (error): ToolOutput =>
-      signal.aborted
-        ? { status: "interrupted", text: "The user stopped this call before it finished." }
-        : { status: "error", text: messageOf(error) },
-  );
+  const output = await plan
+    .run({ signal, rejectedHunks, show })
+    .catch(
+      (error): ToolOutput =>
+        signal.aborted
+          ? { status: "interrupted", text: "The user stopped this call before it finished." }
+          : { status: "error", text: messageOf(error) },
+    );
   running = false;
   const durationMs = Math.round(performance.now() - started);
   return { ...output, status: output.status ?? "ok", view: output.view ?? plan.preview, durationMs };

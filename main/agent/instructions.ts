@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { isSecretPath } from "../approval/secrets.ts";
+import { repositoryRoot } from "../git/head.ts";
 import { messageOf } from "../protocol/errors.ts";
 import { displayPath, isInside, realPath } from "../storage/real-path.ts";
 
@@ -15,13 +16,13 @@ export interface Instructions {
 
 /** The user's own AGENTS.md, then one file a folder from the repository's root down to the project. */
 export async function loadInstructions(project: string, home: string): Promise<Instructions> {
-  const folders = foldersFromRoot(project);
+  const root = repositoryRoot(project) ?? project;
   const loaded: Instructions = { files: [], problems: [] };
-  for (const folder of [home, ...folders]) {
+  for (const folder of [home, ...foldersDown(root, project)]) {
     const path = instructionFileIn(folder);
     if (!path) continue;
     try {
-      if (folder !== home) refuseEscape(path, folders[0] ?? project, home);
+      if (folder !== home) refuseEscape(path, root, home);
       loaded.files.push({ path: displayPath(project, path), text: await readText(path) });
     } catch (error) {
       loaded.problems.push(`${displayPath(project, path)} was not loaded: ${messageOf(error)}`);
@@ -30,13 +31,8 @@ export async function loadInstructions(project: string, home: string): Promise<I
   return loaded;
 }
 
-function foldersFromRoot(project: string): string[] {
-  const folders = [project];
-  for (let folder = project; !existsSync(join(folder, ".git")); folder = dirname(folder)) {
-    if (dirname(folder) === folder) return [project];
-    folders.unshift(dirname(folder));
-  }
-  return folders;
+function foldersDown(root: string, folder: string): string[] {
+  return folder === root ? [root] : [...foldersDown(root, dirname(folder)), folder];
 }
 
 function instructionFileIn(folder: string): string | undefined {

@@ -32,7 +32,8 @@ export async function runTurn({ gate, model, setup, deliverInbox }: Turn): Promi
     if (reply.stop !== "end") {
       for (const call of calls) skipCall(gate, call, NOT_ENDED[reply.stop]);
       if (reply.stop === "refusal") throw new Error("The model refused to go on. Rephrase, or pick another model.");
-      if (++unfinished > MAX_UNFINISHED_REPLIES) throw new Error("The model's replies keep being cut off. Ask for less at a time.");
+      if (++unfinished > MAX_UNFINISHED_REPLIES)
+        throw new Error("The model's replies keep being cut off. Ask for less at a time.");
       if (calls.length === 0) tell("The reply was cut off. Continue from where it stopped.");
       deliverInbox();
       continue;

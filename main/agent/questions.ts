@@ -16,7 +16,11 @@ export class Questions {
   constructor(private readonly transcript: Transcript) {}
 
   /** Undefined when the question lapsed unanswered: the turn was stopped, or the policy changed. */
-  ask(question: Omit<Approval, "id">, stillAsks: Pending["stillAsks"], signal: AbortSignal): Promise<ApprovalAnswer | undefined> {
+  ask(
+    question: Omit<Approval, "id">,
+    stillAsks: Pending["stillAsks"],
+    signal: AbortSignal,
+  ): Promise<ApprovalAnswer | undefined> {
     return new Promise((resolve) => {
       const approval = { id: randomUUID(), ...question };
       const lapse = () => settle(undefined);

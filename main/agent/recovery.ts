@@ -16,7 +16,12 @@ export function missingResults(branch: readonly Entry[]): NewEntry<"result">[] {
     .map((call) => {
       const began = since.some((entry) => entry.type === "decision" && entry.callId === call.id && entry.allowed);
       const text = began ? INTERRUPTED : NOT_RUN;
-      return { type: "result", callId: call.id, status: began ? "interrupted" : "notRun", content: [{ type: "text", text }] };
+      return {
+        type: "result",
+        callId: call.id,
+        status: began ? "interrupted" : "notRun",
+        content: [{ type: "text", text }],
+      };
     });
 }
 

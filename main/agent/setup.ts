@@ -21,7 +21,9 @@ export async function prepareSetup(
   const sections = [
     systemPrompt.trim(),
     `Project folder: ${project}\nSystem: ${SYSTEMS[process.platform] ?? process.platform}`,
-    ...files.map(({ path, text }) => `Follow these instructions from ${path}:\n<instructions>\n${text}\n</instructions>`),
+    ...files.map(
+      ({ path, text }) => `Follow these instructions from ${path}:\n<instructions>\n${text}\n</instructions>`,
+    ),
   ];
   const wanted = {
     type: "setup" as const,

@@ -4,7 +4,15 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { setImmediate as yieldToEvents } from "node:timers/promises";
 import { promisify } from "node:util";
-import { type Entry, entry, LOG_VERSION, type LogHeader, logHeader, type NewEntry, type Placement } from "../protocol/entries.ts";
+import {
+  type Entry,
+  entry,
+  LOG_VERSION,
+  type LogHeader,
+  logHeader,
+  type NewEntry,
+  type Placement,
+} from "../protocol/entries.ts";
 import { messageOf } from "../protocol/errors.ts";
 import { tryLock } from "./lock.ts";
 
