@@ -37,8 +37,7 @@ function createFetch(endpoint: Endpoint, authHeaders: Record<string, string>): t
       ...authHeaders,
       ...endpoint.headers,
     };
-    const options = { ...connection, method: init.method, headers, signal: init.signal ?? undefined };
-    return toResponse(await send(String(url), options, init.body));
+    return toResponse(await send(String(url), { ...connection, method: init.method, headers }, init));
   };
 }
 
@@ -58,18 +57,26 @@ async function createAgent(url: string): Promise<Agent> {
   return new (await import("http-proxy-agent")).HttpProxyAgent(proxy);
 }
 
-async function send(url: string, options: RequestOptions, body: unknown): Promise<IncomingMessage> {
+async function send(url: string, options: RequestOptions, init: RequestInit): Promise<IncomingMessage> {
   const start = url.startsWith("https:") ? (await import("node:https")).request : request;
+  const { body, signal } = init;
+  signal?.throwIfAborted();
   return new Promise((resolve, reject) => {
-    let answered = false;
+    let response: IncomingMessage | undefined;
     const outgoing = start(url, options, (incoming) => {
-      answered = true;
+      response = incoming;
       resolve(incoming);
+    });
+    // Node's own `signal` option raises an uncaught error on the socket if the response has already arrived in full.
+    signal?.addEventListener("abort", () => {
+      reject(signal.reason);
+      if (response?.complete) response.resume();
+      else outgoing.destroy();
     });
     outgoing.on("error", (error: NodeJS.ErrnoException) => {
       // A server may close a kept connection just as it is used again, which is no failure of the request.
-      const wasStale = !answered && outgoing.reusedSocket && (error.code === "ECONNRESET" || error.code === "EPIPE");
-      if (wasStale) resolve(send(url, options, body));
+      const wasStale = !response && outgoing.reusedSocket && (error.code === "ECONNRESET" || error.code === "EPIPE");
+      if (wasStale && !signal?.aborted) resolve(send(url, options, init));
       else reject(error);
     });
     outgoing.end(body);
