@@ -24,7 +24,7 @@ export class Feed implements Watchable {
   readonly id = randomUUID();
   /** The size to give the command's PTY. It fits the conversation's column. */
   readonly cols = 100;
-  readonly rows = 24;
+  readonly rows = 20;
   readonly #tail = new Tail(KEPT_BYTES);
   readonly #readers = new Map<number, Reader>();
   #owner: FeedOwner | undefined;

@@ -1,3 +1,4 @@
+import "./palette.css";
 import { memo, useState } from "react";
 import styles from "./highlight.module.css";
 import type { Span } from "./messages.ts";

@@ -1,0 +1,36 @@
+import { useEffect, useEffectEvent, useState } from "react";
+import type { JobSummary } from "../../main/protocol/methods/jobs.ts";
+import { request } from "../host/client.ts";
+import { useHostMutation, useHostQuery } from "../host/queries.ts";
+
+export interface Tab {
+  /** The id of its terminal. */
+  id: string;
+  title: string;
+  exitCode?: number | undefined;
+  job?: JobSummary;
+}
+
+/** The project's terminals, then its running jobs and the conversation's ended ones. Opens a terminal if there is none. */
+export function useTabs(project: string, _conversationId: string | undefined) {
+  const terminals = useHostQuery("terminals.list", { project });
+  const opening = useHostMutation("terminals.open");
+  const [chosenId, choose] = useState<string>();
+
+  const open = () => opening.mutate({ project }, { onSuccess: ({ id }) => choose(id) });
+  const openFirst = useEffectEvent(open);
+  useEffect(() => {
+    // Asked afresh, because the cached list may be from before the pane was last closed.
+    void request("terminals.list", { project }).then((existing) => existing.length === 0 && openFirst());
+  }, [project]);
+
+  const tabs: Tab[] = terminals.data ?? [];
+  const active = tabs.find((tab) => tab.id === chosenId) ?? terminals.data?.at(-1) ?? tabs[0];
+  return { tabs, active, choose, open, error: opening.error ?? terminals.error };
+}
+
+export function stateOf({ exitCode, job }: Tab): { text: string; tone: "success" | "danger" | "none" } | undefined {
+  if (job?.running) return { text: "Running", tone: "success" };
+  if (exitCode !== undefined) return { text: `Exited with ${exitCode}`, tone: exitCode === 0 ? "none" : "danger" };
+  return job && { text: "Stopped", tone: "none" };
+}
