@@ -1,9 +1,13 @@
 import { QueryClient, useMutation, useQuery } from "@tanstack/react-query";
 import type { MethodName, Params } from "../../main/protocol/methods/index.ts";
+import type { AppEvent } from "../../main/protocol/topics.ts";
 import { request, subscribe } from "./client.ts";
 
-/** The host says when an answer is out of date, so nothing polls. IPC works offline too. */
-export function createQueryClient(): QueryClient {
+/**
+ * The host says when an answer is out of date, so nothing polls. IPC works offline too.
+ * The page subscribes to `app` only here, because a new window's first `show` is sent once.
+ */
+export function createQueryClient(onAppEvent: (event: AppEvent) => void): QueryClient {
   const client = new QueryClient({
     defaultOptions: {
       queries: { staleTime: Number.POSITIVE_INFINITY, retry: false, networkMode: "always" },
@@ -14,13 +18,18 @@ export function createQueryClient(): QueryClient {
     onEvents(events) {
       const stale = new Set(events.flatMap((event) => (event.type === "stale" ? [event.method] : [])));
       for (const method of stale) void client.invalidateQueries({ queryKey: [method] });
+      for (const event of events) onAppEvent(event);
     },
   });
   return client;
 }
 
+export function hostQuery<Name extends MethodName>(method: Name, params: Params<Name>) {
+  return { queryKey: [method, params], queryFn: () => request(method, params) };
+}
+
 export function useHostQuery<Name extends MethodName>(method: Name, params: Params<Name>, enabled = true) {
-  return useQuery({ queryKey: [method, params], queryFn: () => request(method, params), enabled });
+  return useQuery({ ...hostQuery(method, params), enabled });
 }
 
 export function useHostMutation<Name extends MethodName>(method: Name) {

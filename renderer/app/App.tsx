@@ -1,0 +1,60 @@
+import { FolderOpen } from "lucide-react";
+import { useEffect } from "react";
+import { useHostQuery } from "../host/queries.ts";
+import { Sidebar } from "../sidebar/Sidebar.tsx";
+import { Button } from "../ui/controls.tsx";
+import { EmptyState } from "../ui/feedback.tsx";
+import { Splitter } from "../ui/Splitter.tsx";
+import { useStore } from "../ui/store.ts";
+import { Toasts } from "../ui/toasts.tsx";
+import styles from "./App.module.css";
+import { DropTarget } from "./DropTarget.tsx";
+import { sidebarOpen, sidebarWidth } from "./layout.ts";
+import { pickFolders, select, selection } from "./navigation.ts";
+import { Problems } from "./Problems.tsx";
+import { useShortcuts } from "./shortcuts.ts";
+import { Workspace } from "./Workspace.tsx";
+
+export function App() {
+  const selected = useStore(selection);
+  const showsSidebar = useStore(sidebarOpen) || !selected;
+  useShortcuts();
+  return (
+    <div className={styles.app}>
+      {showsSidebar && <SidebarPane />}
+      <main className={styles.main}>{selected ? <Workspace {...selected} /> : <Welcome />}</main>
+      <DropTarget />
+      <Toasts />
+    </div>
+  );
+}
+
+function SidebarPane() {
+  return (
+    <nav aria-label="Projects" className={styles.sidebar} style={{ width: useStore(sidebarWidth) }}>
+      <Sidebar />
+      <Splitter label="Resize sidebar" edge="right" size={sidebarWidth} min={180} max={480} />
+    </nav>
+  );
+}
+
+function Welcome() {
+  const projects = useHostQuery("projects.list", {});
+  const latest = projects.isFetching ? undefined : projects.data?.[0]?.path;
+  useEffect(() => {
+    if (latest && !selection.get()) select(latest);
+  }, [latest]);
+
+  if (projects.isPending || latest) return null;
+  return (
+    <>
+      <Problems />
+      <EmptyState icon={<FolderOpen />} title="Open a project">
+        <p>Drop a folder anywhere on this window. Then say what you want done in it.</p>
+        <Button variant="primary" onClick={pickFolders}>
+          Choose a folder…
+        </Button>
+      </EmptyState>
+    </>
+  );
+}

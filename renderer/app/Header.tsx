@@ -1,0 +1,65 @@
+import { BookOpen, GitBranch, PanelLeft, SquareTerminal } from "lucide-react";
+import { memo, useEffect, useMemo } from "react";
+import type { Entry } from "../../main/protocol/entries.ts";
+import { useHostQuery } from "../host/queries.ts";
+import { IconButton } from "../ui/controls.tsx";
+import { modLabel } from "../ui/keys.ts";
+import { baseName } from "../ui/paths.ts";
+import { useStore } from "../ui/store.ts";
+import styles from "./Header.module.css";
+import { sidebarOpen, terminalOpen, toggleSidebar, toggleTerminal } from "./layout.ts";
+import type { Selection } from "./navigation.ts";
+
+export const Header = memo(function Header({ project, conversationId, entries }: Selection & { entries?: Entry[] }) {
+  const name = baseName(project);
+  const branch = useHostQuery("projects.status", { path: project }).data?.branch;
+  const summary = useHostQuery("conversations.list", {}).data?.find(({ id }) => id === conversationId);
+  const instructions = useMemo(() => entries?.findLast((entry) => entry.type === "setup")?.instructionFiles, [entries]);
+
+  useEffect(() => {
+    document.title = `${name} – Belay`;
+    return () => {
+      document.title = "Belay";
+    };
+  }, [name]);
+
+  return (
+    <header className={styles.header}>
+      <IconButton
+        label="Sidebar"
+        title={`Sidebar (${modLabel("B")})`}
+        aria-expanded={useStore(sidebarOpen)}
+        onClick={toggleSidebar}
+      >
+        <PanelLeft />
+      </IconButton>
+      <h1 className={styles.title}>
+        <span className={styles.project} title={project}>
+          {name}
+        </span>
+        <span className={styles.slash}>/</span>
+        <span>{conversationId ? summary?.title : "New conversation"}</span>
+      </h1>
+      {instructions && instructions.length > 0 && (
+        <span className={styles.fact} title={`Instructions loaded:\n${instructions.join("\n")}`}>
+          <BookOpen />
+          <span>{[...new Set(instructions.map(baseName))].join(", ")}</span>
+        </span>
+      )}
+      {branch && (
+        <span className={styles.fact} title={`Branch ${branch}`}>
+          <GitBranch />
+          <span>{branch}</span>
+        </span>
+      )}
+      <IconButton
+        label="Terminal"
+        title="Terminal (Ctrl+`)"
+        aria-pressed={useStore(terminalOpen)}
+        onClick={toggleTerminal}
+      >
+        <SquareTerminal />
+      </IconButton>
+    </header>
+  );
+});

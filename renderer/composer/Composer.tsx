@@ -1,0 +1,106 @@
+import { ArrowUp, Square } from "lucide-react";
+import { type KeyboardEvent, memo, useEffect, useLayoutEffect, useRef, useState } from "react";
+import { messageOf } from "../../main/protocol/errors.ts";
+import type { ApprovalMode } from "../../main/protocol/settings/approvals.ts";
+import { composerFocusRequests, type Selection } from "../app/navigation.ts";
+import { IconButton } from "../ui/controls.tsx";
+import { deferred } from "../ui/deferred.tsx";
+import { Callout } from "../ui/feedback.tsx";
+import { isComposing } from "../ui/keys.ts";
+import { useStore } from "../ui/store.ts";
+import styles from "./Composer.module.css";
+import { draftOf } from "./drafts.ts";
+import { type Choices, sendDraft } from "./send.ts";
+import { stopTurn, useEscapeToStop } from "./stop.ts";
+
+const ModelPicker = deferred(async () => (await import("./ModelPicker.tsx")).ModelPicker);
+const ModePicker = deferred(async () => (await import("./ModePicker.tsx")).ModePicker);
+
+interface ComposerProps extends Selection {
+  running: boolean;
+  /** Null while no model is set up; absent until the host has said. */
+  model?: string | null;
+  approvalMode?: ApprovalMode;
+  onChoose(choices: Choices): void;
+}
+
+export const Composer = memo(function Composer({ running, model, approvalMode, onChoose, ...target }: ComposerProps) {
+  const draft = draftOf(target);
+  const text = useStore(draft);
+  const isBlank = !/\S/.test(text);
+  const runningId = running ? target.conversationId : null;
+  const box = useFocusOnRequest();
+  const [failure, setFailure] = useState<string>();
+  useEscapeToStop(runningId);
+  useEffect(() => composerFocusRequests.subscribe(() => setFailure(undefined)), []);
+
+  function send() {
+    if (isBlank) return;
+    if (model === null) return setFailure("Choose a model first. Your text stays here.");
+    setFailure(undefined);
+    box.current?.focus();
+    sendDraft(target, { model, approvalMode }).catch((error) => setFailure(`Not sent. ${messageOf(error)}`));
+  }
+
+  function onKeyDown(event: KeyboardEvent) {
+    if (event.key !== "Enter" || event.shiftKey || isComposing(event.nativeEvent)) return;
+    event.preventDefault();
+    send();
+  }
+
+  return (
+    <>
+      {failure && (
+        <Callout level="error" role="alert">
+          {failure}
+        </Callout>
+      )}
+      <div className={styles.composer}>
+        <textarea
+          ref={box}
+          data-composer
+          className={styles.box}
+          aria-label="Message"
+          placeholder={running ? "Steer the agent, or press Esc to stop" : "Describe a change, or ask about the code"}
+          spellCheck={false}
+          value={text}
+          onChange={(event) => draft.set(event.target.value)}
+          onKeyDown={onKeyDown}
+        />
+        <div className={styles.bar}>
+          {model !== undefined && <ModelPicker model={model} onPick={(picked) => onChoose({ model: picked })} />}
+          {approvalMode && <ModePicker mode={approvalMode} onPick={(picked) => onChoose({ approvalMode: picked })} />}
+          <span className={styles.gap} />
+          {runningId && (
+            <IconButton
+              label="Stop"
+              title="Stop (Esc)"
+              variant="normal"
+              className={styles.stop}
+              onClick={() => {
+                stopTurn(runningId);
+                box.current?.focus();
+              }}
+            >
+              <Square />
+            </IconButton>
+          )}
+          <IconButton label="Send" title="Send (Enter)" variant="primary" disabled={isBlank} onClick={send}>
+            <ArrowUp />
+          </IconButton>
+        </div>
+      </div>
+    </>
+  );
+});
+
+function useFocusOnRequest() {
+  const box = useRef<HTMLTextAreaElement>(null);
+  const requests = useStore(composerFocusRequests);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: each request is a reason to run again
+  useLayoutEffect(() => {
+    box.current?.focus();
+    box.current?.setSelectionRange(box.current.value.length, box.current.value.length);
+  }, [requests]);
+  return box;
+}

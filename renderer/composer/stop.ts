@@ -1,0 +1,24 @@
+import { useEffect } from "react";
+import { request } from "../host/client.ts";
+import { isComposing } from "../ui/keys.ts";
+import { showError } from "../ui/toasts.tsx";
+
+export function stopTurn(id: string): void {
+  request("conversations.stop", { id }).catch(showError);
+}
+
+/** Popups, terminals and other fields have their own use for Escape. */
+const KEEPS_ESCAPE = "[role=dialog], [role=menu], [role=listbox], input, textarea:not([data-composer])";
+
+export function useEscapeToStop(runningId: string | null): void {
+  useEffect(() => {
+    if (runningId === null) return;
+    const onKeyDown = (event: KeyboardEvent) => {
+      if (event.key !== "Escape" || event.repeat || event.defaultPrevented || isComposing(event)) return;
+      if (event.target instanceof Element && event.target.closest(KEEPS_ESCAPE)) return;
+      stopTurn(runningId);
+    };
+    window.addEventListener("keydown", onKeyDown);
+    return () => window.removeEventListener("keydown", onKeyDown);
+  }, [runningId]);
+}

@@ -1,0 +1,93 @@
+import { CircleAlert, CornerDownRight, Sparkles } from "lucide-react";
+import type { ConversationState } from "../../main/protocol/conversation.ts";
+import { type Selection, startConversation } from "../app/navigation.ts";
+import { Composer } from "../composer/Composer.tsx";
+import { useChoices } from "../composer/choices.ts";
+import { Button } from "../ui/controls.tsx";
+import { deferred } from "../ui/deferred.tsx";
+import { ErrorBoundary } from "../ui/ErrorBoundary.tsx";
+import { EmptyState } from "../ui/feedback.tsx";
+import { baseName } from "../ui/paths.ts";
+import styles from "./ConversationPane.module.css";
+
+const Transcript = deferred(async () => (await import("./Transcript.tsx")).Transcript);
+const FirstRun = deferred(async () => (await import("../onboarding/FirstRun.tsx")).FirstRun);
+const ApprovalCard = deferred(async () => (await import("../approvals/ApprovalCard.tsx")).ApprovalCard);
+
+interface ConversationPaneProps extends Selection {
+  state?: ConversationState;
+  error?: string;
+}
+
+export function ConversationPane({ state, error, ...selected }: ConversationPaneProps) {
+  const choices = useChoices(selected, state);
+
+  function content() {
+    if (error) return <Unreadable error={error} />;
+    if (state && (state.running || state.entries.some(({ type }) => type !== "choices")))
+      return <Transcript key={state.id} state={state} />;
+    if (choices.model === null) return <FirstRun onPick={(model) => choices.onChoose({ model })} />;
+    return choices.model && <Invitation project={selected.project} />;
+  }
+
+  return (
+    <div className={styles.pane}>
+      <div className={styles.content}>
+        <ErrorBoundary key={selected.conversationId} what="this conversation">
+          {content()}
+        </ErrorBoundary>
+      </div>
+      <div className={styles.dock}>
+        {state && <Queued texts={state.queued} />}
+        {state && <PendingApproval state={state} />}
+        <Composer {...selected} {...choices} running={state?.running ?? false} />
+      </div>
+    </div>
+  );
+}
+
+function Invitation({ project }: { project: string }) {
+  return (
+    <EmptyState icon={<Sparkles />} title={`What shall we do in ${baseName(project)}?`}>
+      <p>Belay reads the code, makes the change and runs your tests. You choose what it may do without asking.</p>
+    </EmptyState>
+  );
+}
+
+function Unreadable({ error }: { error: string }) {
+  return (
+    <EmptyState icon={<CircleAlert />} title="This conversation did not open">
+      <p role="alert">{error}</p>
+      <Button onClick={startConversation}>Start a new one</Button>
+    </EmptyState>
+  );
+}
+
+function Queued({ texts }: { texts: string[] }) {
+  if (texts.length === 0) return null;
+  return (
+    <ul className={styles.queued} aria-label="Queued">
+      {texts.map((text, index) => (
+        // biome-ignore lint/suspicious/noArrayIndexKey: two queued texts may be the same
+        <li key={index}>
+          <CornerDownRight />
+          <span className={styles.queuedText}>{text}</span>
+          <span className={styles.note}>Goes in at the next step</span>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function PendingApproval({ state }: { state: ConversationState }) {
+  const [approval, ...later] = state.approvals;
+  if (!approval) return null;
+  return (
+    <div className={styles.approval}>
+      <ErrorBoundary key={approval.id} what="this approval">
+        <ApprovalCard conversationId={state.id} project={state.project} approval={approval} />
+      </ErrorBoundary>
+      {later.length > 0 && <span className={styles.note}>{later.length} more waiting after this one</span>}
+    </div>
+  );
+}

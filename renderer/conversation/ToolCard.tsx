@@ -1,0 +1,105 @@
+import { FilePlus, FileText, FolderSearch, Pencil, Search, SquareTerminal, Wrench } from "lucide-react";
+import { memo } from "react";
+import type { ConversationState } from "../../main/protocol/conversation.ts";
+import type { EntryOf } from "../../main/protocol/entries.ts";
+import type { ToolView } from "../../main/protocol/views/index.ts";
+import { Spinner } from "../ui/feedback.tsx";
+import { formatDuration } from "../ui/time.ts";
+import { Content } from "./Content.tsx";
+import { Fold } from "./Fold.tsx";
+import type { CallRow } from "./rows.ts";
+import styles from "./ToolCard.module.css";
+import { type Presentation, present } from "./view-kinds.tsx";
+
+const TOOLS = new Map([
+  ["read", { verb: "Read", Icon: FileText }],
+  ["search", { verb: "Search", Icon: Search }],
+  ["find", { verb: "Find", Icon: FolderSearch }],
+  ["write", { verb: "Write", Icon: FilePlus }],
+  ["edit", { verb: "Edit", Icon: Pencil }],
+  ["replace", { verb: "Edit", Icon: Pencil }],
+  ["bash", { verb: "Run", Icon: SquareTerminal }],
+]);
+
+type Phase = EntryOf<"result">["status"] | "writing" | "queued" | "asking" | "running";
+
+const PHASE_LABELS: Partial<Record<Phase, { text: string; tone?: string }>> = {
+  asking: { text: "Waiting for you", tone: "warning" },
+  error: { text: "Failed", tone: "danger" },
+  denied: { text: "Denied", tone: "warning" },
+  interrupted: { text: "Interrupted", tone: "warning" },
+  notRun: { text: "Not run" },
+};
+
+const SHORTEST_DURATION_SHOWN = 100;
+const LONGEST_SUBJECT = 300;
+
+function phaseOf({ callId, result }: CallRow, state: ConversationState): Phase {
+  if (result) return result.status;
+  if (callId === undefined) return "writing";
+  if (state.approvals.some((approval) => approval.callId === callId)) return "asking";
+  return Object.hasOwn(state.liveCalls, callId) ? "running" : "queued";
+}
+
+/** For a call that has no view, yet or at all. Its arguments may be unfinished, so they are not parsed. */
+function presentArguments(json: string): Presentation {
+  const named = /"(?:path|command|pattern)"\s*:\s*"((?:[^"\\]|\\.)*)/.exec(json.slice(0, LONGEST_SUBJECT));
+  return { subject: named?.[1] ?? "" };
+}
+
+export function ToolCard({ call, state }: { call: CallRow; state: ConversationState }) {
+  const phase = phaseOf(call, state);
+  const isLive = phase === "asking" || phase === "running";
+  const view = isLive ? state.liveCalls[call.callId as string] : call.result?.view;
+  return <Card conversationId={state.id} call={call} phase={phase} view={view} />;
+}
+
+interface CardProps {
+  conversationId: string;
+  call: CallRow;
+  phase: Phase;
+  view?: ToolView;
+}
+
+const Card = memo(function Card({ conversationId, call, phase, view }: CardProps) {
+  const { result } = call;
+  const { verb, Icon } = TOOLS.get(call.name) ?? { verb: call.name, Icon: Wrench };
+  const shown = view ? present(view, { conversationId, result }) : presentArguments(call.arguments);
+  const subject = shown.subject.slice(0, LONGEST_SUBJECT);
+  const label = phase === "error" && shown.showsFailure ? undefined : PHASE_LABELS[phase];
+  const duration = result?.durationMs ?? 0;
+  const showsResult = result && (!shown.body || (phase !== "ok" && !shown.showsFailure && view?.kind !== "command"));
+
+  return (
+    <Fold
+      id={call.key}
+      opensItself={shown.opensItself}
+      icon={phase === "running" || phase === "writing" ? <Spinner label="In progress" /> : <Icon />}
+      summary={
+        <>
+          <span className={styles.verb}>{verb}</span>{" "}
+          <code className={styles.subject} title={subject}>
+            {subject}
+          </code>
+        </>
+      }
+      trailing={
+        <span className={styles.facts}>
+          {shown.detail && <span>{shown.detail}</span>} {label && <span data-tone={label.tone}>{label.text}</span>}{" "}
+          {duration >= SHORTEST_DURATION_SHOWN && <span>{formatDuration(duration)}</span>}
+        </span>
+      }
+    >
+      {(shown.body || result) && (
+        <>
+          {showsResult && (
+            <div className={styles.result}>
+              <Content conversationId={conversationId} parts={result.content} />
+            </div>
+          )}
+          {shown.body}
+        </>
+      )}
+    </Fold>
+  );
+});

@@ -1,0 +1,66 @@
+import { Play, RotateCw } from "lucide-react";
+import type { ConversationState, Retry } from "../../main/protocol/conversation.ts";
+import type { Entry } from "../../main/protocol/entries.ts";
+import { focusComposer } from "../app/navigation.ts";
+import { request } from "../host/client.ts";
+import { Button } from "../ui/controls.tsx";
+import { Callout, Spinner } from "../ui/feedback.tsx";
+import { useNow } from "../ui/time.ts";
+import { showError } from "../ui/toasts.tsx";
+import styles from "./Transcript.module.css";
+
+/** The last line of a conversation: what the turn is doing, or how to take it up again. */
+export function TurnStatus({ state }: { state: ConversationState }) {
+  if (state.retry) return <Countdown key={state.retry.resumesAt} retry={state.retry} />;
+  return <div className={styles.status}>{state.running ? <Progress state={state} /> : <Resume state={state} />}</div>;
+}
+
+function Progress({ state }: { state: ConversationState }) {
+  const shownElsewhere =
+    state.reply.length > 0 || state.approvals.length > 0 || Object.keys(state.liveCalls).length > 0;
+  if (shownElsewhere) return null;
+  return (
+    <>
+      <Spinner />
+      <span role="status">Working</span>
+    </>
+  );
+}
+
+/** True after a crash too, when the host knows of no outcome. */
+function awaitsReply(entries: Entry[]): boolean {
+  const last = entries.findLast(({ type }) => type === "user" || type === "assistant" || type === "result");
+  return last !== undefined && (last.type !== "assistant" || last.stop === "failed");
+}
+
+function Resume({ state }: { state: ConversationState }) {
+  const last = state.entries.at(-1);
+  const failed = state.outcome === "failed" || (last?.type === "notice" && last.level === "error");
+  if (!failed && !awaitsReply(state.entries)) return null;
+
+  function resume() {
+    request("conversations.retry", { id: state.id }).catch(showError);
+    focusComposer();
+  }
+
+  return (
+    <>
+      <Button onClick={resume}>
+        {failed ? <RotateCw /> : <Play />}
+        {failed ? "Retry" : "Continue"}
+      </Button>
+      {!failed && (state.outcome === "stopped" ? "You stopped this turn." : "This turn did not finish.")}
+    </>
+  );
+}
+
+function Countdown({ retry }: { retry: Retry }) {
+  const seconds = Math.ceil((retry.resumesAt - useNow(250)) / 1000);
+  return (
+    <Callout level="warning">
+      {retry.reason}
+      {"\n"}
+      Trying again {seconds > 0 ? `in ${seconds}s` : "now"} (attempt {retry.attempt} of {retry.maxAttempts})
+    </Callout>
+  );
+}
