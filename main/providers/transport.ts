@@ -3,6 +3,8 @@ import { type Agent, type IncomingMessage, type RequestOptions, request } from "
 import { getProxyForUrl } from "proxy-from-env";
 import { type Endpoint, isLoopback } from "./endpoint.ts";
 
+const HANG_UP_DELAY_MS = 100;
+
 /** What both SDKs are told, so that they leave timing, retrying and logging to Belay. */
 export function clientOptions(endpoint: Endpoint, authHeaders: Record<string, string>) {
   return {
@@ -37,7 +39,7 @@ function createFetch(endpoint: Endpoint, authHeaders: Record<string, string>): t
       ...authHeaders,
       ...endpoint.headers,
     };
-    return toResponse(await send(String(url), { ...connection, method: init.method, headers }, init));
+    return toResponse(await send(String(url), { ...connection, method: init.method, headers }, init), init.signal);
   };
 }
 
@@ -67,11 +69,10 @@ async function send(url: string, options: RequestOptions, init: RequestInit): Pr
       response = incoming;
       resolve(incoming);
     });
-    // Node's own `signal` option raises an uncaught error on the socket if the response has already arrived in full.
+    // Node's own `signal` option raises an uncaught error if the response has already arrived in full.
     signal?.addEventListener("abort", () => {
       reject(signal.reason);
-      if (response?.complete) response.resume();
-      else outgoing.destroy();
+      if (!response) outgoing.destroy();
     });
     outgoing.on("error", (error: NodeJS.ErrnoException) => {
       // A server may close a kept connection just as it is used again, which is no failure of the request.
@@ -83,8 +84,27 @@ async function send(url: string, options: RequestOptions, init: RequestInit): Pr
   });
 }
 
-function toResponse(incoming: IncomingMessage): Response {
+function toResponse(incoming: IncomingMessage, signal: RequestInit["signal"]): Response {
+  let reading = true;
+
+  // The OpenAI SDK hangs up at `[DONE]`, just ahead of the body's end. Waiting for that saves the next step a handshake.
+  function stopReading(): void {
+    reading = false;
+    if (!incoming.complete) setTimeout(() => incoming.complete || incoming.destroy(), HANG_UP_DELAY_MS).unref();
+  }
+
+  const body = new ReadableStream({
+    start(controller) {
+      // A broken connection also just ends the body: the missing end-of-reply event gives it away.
+      function end(): void {
+        if (reading) controller.close();
+        stopReading();
+      }
+      incoming.on("data", (chunk) => reading && controller.enqueue(chunk)).on("close", end);
+      signal?.addEventListener("abort", end);
+    },
+    cancel: stopReading,
+  });
   const headers = Object.entries(incoming.headers).map(([name, value]): [string, string] => [name, String(value)]);
-  // Node takes any async iterable as a body, which the web's types do not know.
-  return new Response(incoming as unknown as ReadableStream, { status: incoming.statusCode, headers });
+  return new Response(body, { status: incoming.statusCode, headers });
 }
