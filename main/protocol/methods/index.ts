@@ -3,6 +3,7 @@ import { UsageError } from "../errors.ts";
 import { conversationMethods } from "./conversations.ts";
 import type { Method } from "./define.ts";
 import { desktopMethods } from "./desktop.ts";
+import { jobMethods } from "./jobs.ts";
 import { projectMethods } from "./projects.ts";
 import { providerMethods } from "./providers.ts";
 import { settingsMethods } from "./settings.ts";
@@ -14,6 +15,7 @@ export const methods = {
   ...settingsMethods,
   ...providerMethods,
   ...terminalMethods,
+  ...jobMethods,
   ...desktopMethods,
 };
 

@@ -20,6 +20,8 @@ export const projectMethods = {
   /** Most recently opened first. */
   "projects.list": returning<Project[]>().takes(z.object({})),
   "projects.open": returning<Project>().takes(path),
+  /** Opens it and brings it into view. */
+  "projects.show": returning().takes(path),
   /** Takes it off the list. The folder and its conversations stay. */
   "projects.close": returning().takes(path),
   "projects.status": returning<ProjectStatus>().takes(path),

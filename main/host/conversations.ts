@@ -1,0 +1,116 @@
+import { readPage } from "../output/page.ts";
+import type { ConversationEvent, ConversationState } from "../protocol/conversation.ts";
+import { UsageError } from "../protocol/errors.ts";
+import {
+  type ConversationSummary,
+  conversationId,
+  type conversationMethods,
+} from "../protocol/methods/conversations.ts";
+import type { Handlers } from "../protocol/methods/index.ts";
+import { projectPath } from "../storage/projects.ts";
+import type { TopicSource } from "./feature.ts";
+import { saveGrants } from "./grants.ts";
+import { Session, type SessionParts } from "./session.ts";
+
+interface Slot {
+  opening: Promise<Session>;
+  session?: Session;
+  /** One that was only looked at is let go with its last viewer; one that was used keeps its shell and grants. */
+  used: boolean;
+  viewers: number;
+}
+
+export function createConversations(parts: SessionParts) {
+  const { context, store } = parts;
+  const slots = new Map<string, Slot>();
+
+  function slotOf(id: string): Slot {
+    const known = slots.get(id);
+    if (known) return known;
+    const slot: Slot = { opening: Session.open(parts, id), used: false, viewers: 0 };
+    slots.set(id, slot);
+    slot.opening.then(
+      (session) => {
+        slot.session = session;
+        session.transcript.listen((event) => keepListCurrent(session.transcript.state, event));
+      },
+      () => slots.delete(id),
+    );
+    return slot;
+  }
+
+  function use(id: string): Promise<Session> {
+    const slot = slotOf(id);
+    slot.used = true;
+    return slot.opening;
+  }
+
+  function keepListCurrent(state: ConversationState, event: ConversationEvent): void {
+    const spoke = event.type === "entry" && event.entry.type === "user";
+    if (spoke && !store.summaryOf(state.id)) store.saveSummary(state.id, state.project, state.entries);
+    if (event.type !== "status" || !("running" in event.status || "approvals" in event.status)) return;
+    context.announce({ type: "stale", method: "conversations.list" });
+    if (event.status.running === false) context.announce({ type: "stale", method: "projects.status" });
+  }
+
+  const methods: Handlers<keyof typeof conversationMethods> = {
+    "conversations.list": async ({ project }) =>
+      (await store.list())
+        .filter((stored) => project === undefined || stored.project === project)
+        .map((stored) => ({ ...stored, activity: activityOf(slots.get(stored.id)?.session?.transcript.state) })),
+    "conversations.defaults": ({ project }) => {
+      const { modelRoles, tools } = context.settings.get(project);
+      return { model: modelRoles.default ?? null, approvalMode: tools.approvalMode };
+    },
+    "conversations.create": async ({ project, ...choices }) => {
+      const path = projectPath(project);
+      context.settings.assertUsable(path);
+      const id = store.create(path);
+      if (choices.model || choices.approvalMode) await (await use(id)).choose(choices);
+      return { id };
+    },
+    "conversations.configure": async ({ id, ...choices }) => (await use(id)).choose(choices),
+    "conversations.send": async ({ id, text }) => (await use(id)).conversation.send(text),
+    "conversations.retry": async ({ id }) => (await use(id)).conversation.retry(),
+    "conversations.stop": async ({ id }) => (await slots.get(id)?.opening)?.conversation.stop(),
+    "conversations.image": async ({ id, imageId }) => (await slotOf(id).opening).transcript.images.base64(imageId),
+    "conversations.artifact": async ({ id, url, offset }) => {
+      const path = (await slotOf(id).opening).artifacts.resolve(url);
+      if (!path) throw new UsageError(`${url} is not an artifact.`);
+      return readPage(path, offset);
+    },
+    "approvals.answer": async ({ id, approvalId, answer }) => {
+      const { conversation, project } = await use(id);
+      await conversation.answer(approvalId, answer, (grants) => saveGrants(context.settings, project, grants));
+    },
+  };
+
+  const source: TopicSource<"conversation"> = async (id, emit) => {
+    const slot = slotOf(conversationId.parse(id));
+    slot.viewers++;
+    const { transcript } = await slot.opening;
+    const stopListening = transcript.listen(emit);
+    return {
+      snapshot: transcript.state,
+      close() {
+        stopListening();
+        if (--slot.viewers === 0 && !slot.used) slots.delete(id);
+      },
+    };
+  };
+
+  const sessions = () => [...slots.values()].flatMap(({ session }) => session ?? []);
+  return {
+    methods,
+    source,
+    refresh: () => {
+      for (const session of sessions()) session.refresh();
+    },
+    close: () => Promise.all(sessions().map((session) => session.close())),
+  };
+}
+
+function activityOf(state: ConversationState | undefined): ConversationSummary["activity"] {
+  if (state?.running) return state.approvals.length > 0 ? "needsYou" : "running";
+  return state?.outcome === "failed" ? "failed" : "idle";
+}

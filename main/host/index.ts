@@ -1,0 +1,78 @@
+import { dispatch, type Handlers, type HostMethodName, type Params, type Result } from "../protocol/methods/index.ts";
+import type { TopicName, Update } from "../protocol/topics.ts";
+import { ConversationStore } from "../storage/conversation-store.ts";
+import { belayHome } from "../storage/home.ts";
+import { SecretStore } from "../storage/secrets.ts";
+import { SettingsStore } from "../storage/settings.ts";
+import { createAppTopic } from "./app-topic.ts";
+import { createConversations } from "./conversations.ts";
+import type { HostContext, TopicSource } from "./feature.ts";
+import { createProjects } from "./projects.ts";
+import { createProviders } from "./providers.ts";
+import { createSettings } from "./settings.ts";
+import { createProcesses, createShell } from "./shell.ts";
+import { subscribeBatched } from "./subscriptions.ts";
+import { createTerminals } from "./terminals.ts";
+
+/** Owns all state. The window and the command line are its clients. */
+export interface Host {
+  request<Name extends HostMethodName>(method: Name, params: Params<Name>): Promise<Result<Name>>;
+  /** Resolves, after the snapshot has been delivered, to the function that ends the subscription. */
+  subscribe<Name extends TopicName>(
+    topic: Name,
+    id: string,
+    listener: (update: Update<Name>) => void,
+  ): Promise<() => void>;
+  /** Stops every turn and ends every process that Belay started. */
+  close(): Promise<void>;
+}
+
+export function createHost({ environment, interactive }: Pick<HostContext, "environment" | "interactive">): Host {
+  const home = belayHome(environment);
+  const app = createAppTopic();
+  const context: HostContext = {
+    home,
+    environment,
+    interactive,
+    settings: new SettingsStore(home),
+    secrets: new SecretStore(home),
+    announce: app.announce,
+  };
+
+  const providers = createProviders(context);
+  const processes = createProcesses(context, providers.keyVariables);
+  const terminals = createTerminals(context, processes);
+  const shell = createShell(context, processes, terminals.terminals);
+  const conversations = createConversations({
+    context,
+    store: new ConversationStore(home),
+    resolveModel: providers.resolveModel,
+    createToolkits: (scope) => [shell.toolkit(scope)],
+  });
+  const settings = createSettings(context, conversations.refresh);
+
+  const handlers: Handlers<HostMethodName> = {
+    ...createProjects(context),
+    ...settings.methods,
+    ...providers.methods,
+    ...conversations.methods,
+    ...terminals.methods,
+    ...shell.methods,
+  };
+  const sources: { [Name in TopicName]: TopicSource<Name> } = {
+    app: app.source,
+    conversation: conversations.source,
+    terminal: terminals.source,
+  };
+
+  return {
+    request: (method, params) => dispatch(handlers, method, params),
+    subscribe: (topic, id, listener) => subscribeBatched(sources[topic], id, listener),
+    async close() {
+      settings.close();
+      await conversations.close();
+      await terminals.close();
+      await processes.close();
+    },
+  };
+}

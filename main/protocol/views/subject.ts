@@ -1,0 +1,13 @@
+import type { ToolView } from "./index.ts";
+
+/** What a call is about, for places that have room for one line. */
+export function subjectOf(view: ToolView): string {
+  switch (view.kind) {
+    case "plain":
+      return view.subject;
+    case "diff":
+      return view.files.map(({ path }) => path).join(", ");
+    case "command":
+      return view.host ? `${view.host}: ${view.command}` : view.command;
+  }
+}
