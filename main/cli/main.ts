@@ -1,0 +1,29 @@
+#!/usr/bin/env node
+import manifest from "../../package.json" with { type: "json" };
+import { codeOf, messageOf, UsageError } from "../protocol/errors.ts";
+import { EXIT, printable, USAGE } from "./usage.ts";
+
+async function main(args: string[]): Promise<number> {
+  const [command, ...rest] = args;
+  if (command === "--help" || command === "-h") return print(USAGE);
+  if (command === "--version") return print(`${manifest.version}\n`);
+  if (command === "run") return (await import("./run.ts")).run(rest);
+  return (await import("./open-window.ts")).openWindow(args);
+}
+
+function print(text: string): number {
+  process.stdout.write(text);
+  return EXIT.finished;
+}
+
+function report(error: unknown): number {
+  process.stderr.write(`belay: ${printable(messageOf(error))}\n`);
+  return error instanceof UsageError || codeOf(error)?.startsWith("ERR_PARSE_ARGS") ? EXIT.usage : EXIT.failed;
+}
+
+void main(process.argv.slice(2))
+  .catch(report)
+  .then((status) => {
+    // Waits for a slow reader of the output, but not for an idle socket or an open standard input.
+    process.stderr.write("", () => process.stdout.write("", () => process.exit(status)));
+  });

@@ -1,0 +1,28 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { createRequire } from "node:module";
+import { parseArgs } from "node:util";
+import { appFile } from "../storage/app-files.ts";
+import { projectPath } from "../storage/projects.ts";
+import { EXIT } from "./usage.ts";
+
+/** Starts the app, or hands the folders to the one that is running, and gives the shell back. */
+export async function openWindow(args: string[]): Promise<number> {
+  const folders = parseArgs({ args, allowPositionals: true }).positionals.map(projectPath);
+  // Chromium refuses to start its sandbox as root.
+  const flags = process.getuid?.() === 0 ? ["--no-sandbox"] : [];
+  const child = spawn(electronBinary(), [...flags, appFile(""), ...folders], { detached: true, stdio: "ignore" });
+  await once(child, "spawn");
+  child.unref();
+  return EXIT.finished;
+}
+
+function electronBinary(): string {
+  try {
+    return createRequire(appFile("package.json"))("electron");
+  } catch (cause) {
+    throw new Error("The window needs Electron, which is not installed here. Run `npm start` in a checkout.", {
+      cause,
+    });
+  }
+}

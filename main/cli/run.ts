@@ -1,0 +1,69 @@
+import { parseArgs } from "node:util";
+import { createHost, type Host } from "../host/index.ts";
+import type { TurnOutcome } from "../protocol/conversation.ts";
+import { UsageError } from "../protocol/errors.ts";
+import { approvalMode } from "../protocol/settings/approvals.ts";
+import { projectPath } from "../storage/projects.ts";
+import { jsonPrinter, type Printer, textPrinter } from "./printers.ts";
+import { readPrompt } from "./prompt.ts";
+import { EXIT, printable, USAGE } from "./usage.ts";
+
+const OPTIONS = {
+  cwd: { type: "string", default: "." },
+  model: { type: "string" },
+  "approval-mode": { type: "string" },
+  continue: { type: "boolean" },
+  json: { type: "boolean" },
+  help: { type: "boolean", short: "h" },
+} as const;
+
+export async function run(args: string[]): Promise<number> {
+  const { values, positionals } = parseArgs({ args, options: OPTIONS, allowPositionals: true });
+  if (values.help) {
+    process.stdout.write(USAGE);
+    return EXIT.finished;
+  }
+  const mode = approvalMode.optional().safeParse(values["approval-mode"]);
+  if (!mode.success) throw new UsageError(`--approval-mode takes one of: ${approvalMode.options.join(", ")}.`);
+  const project = projectPath(values.cwd);
+  const prompt = await readPrompt(positionals);
+
+  const host = createHost({ environment: process.env, interactive: false });
+  try {
+    for (const { file, message, fatal } of await host.request("settings.problems", { project })) {
+      if (!fatal) process.stderr.write(printable(`belay: ${file}, ${message}\n`));
+    }
+    const { id } = values.continue
+      ? await latest(host, project)
+      : await host.request("conversations.create", { project });
+    await host.request("conversations.configure", { id, model: values.model, approvalMode: mode.data });
+    return EXIT[await runTurn(host, id, prompt, values.json ? jsonPrinter() : textPrinter())];
+  } finally {
+    await host.close();
+  }
+}
+
+async function latest(host: Host, project: string): Promise<{ id: string }> {
+  const [conversation] = await host.request("conversations.list", { project });
+  if (!conversation) throw new UsageError(`There is no conversation to continue in ${project}.`);
+  return conversation;
+}
+
+function runTurn(host: Host, id: string, text: string, printer: Printer): Promise<TurnOutcome> {
+  return new Promise((resolve, reject) => {
+    const stop = () => host.request("conversations.stop", { id }).catch(reject);
+    // Once each: a second Ctrl+C ends the process the hard way.
+    for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, stop);
+    for (const stream of [process.stdout, process.stderr]) stream.on("error", stop);
+    host
+      .subscribe("conversation", id, (update) => {
+        if ("snapshot" in update) return printer.start(update.snapshot);
+        for (const event of update.events) {
+          printer.event(event);
+          if (event.type === "status" && event.status.outcome) resolve(event.status.outcome);
+        }
+      })
+      .then(() => host.request("conversations.send", { id, text }))
+      .catch(reject);
+  });
+}

@@ -1,0 +1,20 @@
+export const EXIT = { finished: 0, failed: 1, usage: 2, stopped: 130 } as const;
+
+export const USAGE = `Usage:
+  belay [FOLDER]              Open the window
+  belay run [PROMPT]          Run one turn without it; standard input is added to the prompt
+
+Options for run:
+  --cwd DIR                   The project folder (default: the current one)
+  --model PROVIDER/ID         The model (default: modelRoles.default)
+  --approval-mode MODE        prompt, custom or auto; a call that needs approval fails
+  --continue                  Go on with the project's latest conversation
+  --json                      Print JSON lines
+
+Exit status: 0 finished, 1 failed, 2 wrong usage or settings, 130 interrupted
+`;
+
+/** Text from a model or a file must not be able to drive the user's terminal. */
+export function printable(text: string): string {
+  return text.replace(/(?![\n\t])\p{Cc}/gu, (character) => (character === "\r" ? "" : "\uFFFD"));
+}
