@@ -1,0 +1,39 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { fail, isRoot, outputOf, root, run } from "./commands.mjs";
+
+/** Runs `npm ci` unless node_modules already holds what the lock file names. */
+export function installNodePackages() {
+  const installed = packagesIn("node_modules/.package-lock.json");
+  const isCurrent = Object.entries(packagesIn("package-lock.json")).every(
+    ([path, { version, optional }]) => path === "" || optional || installed[path]?.version === version,
+  );
+  // Every native part ships prebuilt, so no package needs its install script.
+  if (!isCurrent) run(["npm", "ci", "--include=dev", "--ignore-scripts", "--loglevel=error"]);
+}
+
+/**
+ * @param {string} lockFile
+ * @returns {Record<string, { version: string, optional?: boolean }>}
+ */
+function packagesIn(lockFile) {
+  const path = join(root, lockFile);
+  return existsSync(path) ? JSON.parse(readFileSync(path, "utf8")).packages : {};
+}
+
+/**
+ * On Debian and its kin, installs the missing packages when root, and otherwise prints the command that does.
+ * @param {string[]} names
+ */
+export function installSystemPackages(names) {
+  const listing = outputOf(["dpkg-query", "--show", `--showformat=\${db:Status-Status} \${Package}\n`]);
+  if (listing === undefined) return;
+  const installed = new Set(listing.split("\n"));
+  // Newer releases add "t64" to the names of some libraries.
+  const missing = names.filter((name) => !installed.has(`installed ${name}`) && !installed.has(`installed ${name}t64`));
+  if (missing.length === 0) return;
+  if (isRoot) run(["apt-get", "update", "-q"]);
+  const wanted = missing.map((name) => (outputOf(["apt-cache", "show", `${name}t64`]) ? `${name}t64` : name));
+  if (!isRoot) fail(`Some system packages are missing. Run:\n\n  sudo apt-get install ${wanted.join(" ")}\n`);
+  run(["apt-get", "install", "-y", "-q", "--no-install-recommends", ...wanted], { DEBIAN_FRONTEND: "noninteractive" });
+}
