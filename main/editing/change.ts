@@ -1,0 +1,71 @@
+import { displayPath, realPath } from "../storage/real-path.ts";
+import { assertWritable, MAX_EDIT_BYTES, TOO_LARGE } from "./disk.ts";
+import type { Limits } from "./page.ts";
+import type { SnapshotStore } from "./snapshots.ts";
+import { applySplices, narrow, type Splice } from "./splices.ts";
+import { TextFile } from "./text-file.ts";
+import type { Target } from "./view.ts";
+
+/** What the file tools of one conversation share. */
+export interface Workspace {
+  project: string;
+  snapshots: SnapshotStore;
+  /** The folder that holds the record of each write while it is under way. */
+  journal: string;
+  limits(): Limits;
+}
+
+/** A file that a call means to change, as it is on disk. */
+export interface OpenFile extends Target {
+  /** The ways in which the call spelled its path. */
+  spellings: string[];
+  before: TextFile | undefined;
+}
+
+export interface FileChange extends OpenFile {
+  /** In order, and narrowed to what really differs. */
+  splices: Splice[];
+  after: Buffer;
+}
+
+/** A refusal that quotes a file. Planning must reveal nothing, so `explain` waits until the policy allows the read. */
+export class QuotingRefusal extends Error {
+  constructor(
+    readonly target: Target,
+    summary: string,
+    readonly explain: () => string,
+  ) {
+    super(summary);
+  }
+}
+
+export const EMPTY_FILE = new TextFile(Buffer.alloc(0));
+
+export function targetOf(project: string, spelling: string): Target {
+  const path = realPath(project, spelling);
+  return { path, name: displayPath(project, path) };
+}
+
+export async function openFile({ project, snapshots }: Workspace, spelling: string): Promise<OpenFile> {
+  const { path, name } = targetOf(project, spelling);
+  assertWritable(path, name);
+  return { path, name, spellings: [spelling], before: await snapshots.load(path, name) };
+}
+
+/** `wanted` is in order and without overlaps. */
+export async function changeOf(file: OpenFile, wanted: readonly Splice[]): Promise<FileChange> {
+  const before = file.before ?? EMPTY_FILE;
+  const narrowed: Splice[][] = [];
+  for (const splice of wanted) narrowed.push(await narrow(before, splice));
+  return withSplices(file, narrowed.flat());
+}
+
+export function withSplices(file: OpenFile, splices: Splice[]): FileChange {
+  const after = applySplices(file.before ?? EMPTY_FILE, splices, file.name);
+  if (after.length > MAX_EDIT_BYTES) throw new Error(`${file.name} would be ${TOO_LARGE}. Use a command.`);
+  return { ...file, splices, after };
+}
+
+export function changesNothing({ before, after }: FileChange): boolean {
+  return before?.bytes.equals(after) ?? false;
+}

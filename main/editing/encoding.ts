@@ -1,0 +1,63 @@
+import { isUtf8 } from "node:buffer";
+import { StringDecoder } from "node:string_decoder";
+
+export interface Encoding {
+  name: string;
+  /** The byte-order mark that the file starts with, or nothing. */
+  bom: Buffer;
+  encode(text: string): Buffer;
+  decode(bytes: Buffer): string;
+  decoder(): { write(bytes: Buffer): string };
+}
+
+const NO_BOM = Buffer.alloc(0);
+const UTF8_BOM = Buffer.from([0xef, 0xbb, 0xbf]);
+
+export const UTF8: Encoding = {
+  name: "UTF-8",
+  bom: NO_BOM,
+  encode: (text) => Buffer.from(text),
+  decode: (bytes) => bytes.toString(),
+  decoder: () => new StringDecoder(),
+};
+
+/** Git's rule: a NUL this early means binary. */
+const BINARY_PROBE_BYTES = 8000;
+const SAMPLE_BYTES = 4096;
+/** Below this, chardet is choosing among equals, and the commonest code page is the better bet. */
+const MIN_CONFIDENCE = 50;
+
+/** Undefined for binary data. A wrong guess shows wrong letters, but edits splice bytes and so damage nothing. */
+export async function detectEncoding(bytes: Buffer): Promise<Encoding | undefined> {
+  const hasNul = bytes.subarray(0, BINARY_PROBE_BYTES).includes(0);
+  if (!hasNul && startsWith(bytes, UTF8_BOM)) return { ...UTF8, bom: UTF8_BOM };
+  if (!hasNul && isUtf8(bytes)) return UTF8;
+
+  const [{ default: iconv }, { default: chardet }] = await Promise.all([import("iconv-lite"), import("chardet")]);
+  const codec = (name: string, bom: Buffer): Encoding => ({
+    name,
+    bom,
+    encode: (text) => iconv.encode(text, name),
+    decode: (part) => iconv.decode(part, name, { stripBOM: false }),
+    decoder: () => iconv.getDecoder(name, { stripBOM: false }),
+  });
+  for (const name of ["UTF-32LE", "UTF-32BE", "UTF-16LE", "UTF-16BE"]) {
+    const bom = iconv.encode("\uFEFF", name);
+    if (startsWith(bytes, bom)) return codec(name, bom);
+  }
+  if (hasNul) return undefined;
+  const guess = chardet
+    .analyse(sampleOf(bytes))
+    .find(({ name, confidence }) => confidence >= MIN_CONFIDENCE && iconv.encodingExists(name));
+  return guess?.name === UTF8.name ? UTF8 : codec(guess?.name ?? "windows-1252", NO_BOM);
+}
+
+function startsWith(bytes: Buffer, prefix: Buffer): boolean {
+  return bytes.subarray(0, prefix.length).equals(prefix);
+}
+
+/** chardet is slow, and only the stretch where ASCII ends tells it anything. */
+function sampleOf(bytes: Buffer): Buffer {
+  const start = Math.max(0, bytes.toString("latin1").search(/[\x80-\xff]/) - 64);
+  return bytes.subarray(start, start + SAMPLE_BYTES);
+}

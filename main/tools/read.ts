@@ -1,0 +1,62 @@
+import { existsSync, statSync } from "node:fs";
+import { resolve } from "node:path";
+import * as z from "zod";
+import description from "../../resources/prompts/read.md?raw";
+import type { Tool, ToolOutput } from "../agent/tool.ts";
+import { targetOf, type Workspace } from "../editing/change.ts";
+import {
+  isImagePath,
+  type Reading,
+  type ReadRequest,
+  readFolder,
+  readImage,
+  readStreamed,
+  readText,
+} from "../editing/reading.ts";
+import { parseSelection } from "../editing/selector.ts";
+import type { Artifacts } from "../output/artifacts.ts";
+import type { Settings } from "../protocol/settings/index.ts";
+import { realPath } from "../storage/real-path.ts";
+
+const input = z.object({ path: z.string() });
+
+export function createReadTool(
+  workspace: Workspace,
+  scope: { artifacts: Artifacts; settings(): Settings },
+): Tool<z.infer<typeof input>> {
+  return {
+    name: "read",
+    description,
+    input,
+    readOnly: true,
+    async plan(call, { takesImages }) {
+      const { project } = workspace;
+      const { path, ranges, raw } = parseSelection(call.path, (name) => existsSync(resolve(project, name)));
+      const artifact = scope.artifacts.resolve(path);
+      const target = artifact ? { path: artifact, name: path } : targetOf(project, path);
+      const subject = target.name + call.path.slice(path.length);
+      return {
+        effects: artifact ? [] : [{ kind: "read", path: target.path }],
+        preview: { kind: "plain", subject },
+        isCurrent: async () => Boolean(artifact) || realPath(project, path) === target.path,
+        async run({ signal }) {
+          const { defaultLimit } = scope.settings().read;
+          const request = { ...target, ranges, raw, limits: workspace.limits(), defaultLimit, signal };
+          const { detail, ...output } = await (artifact
+            ? readStreamed(request)
+            : read(workspace, request, takesImages));
+          return { ...output, view: { kind: "plain", subject, detail }, bounded: true };
+        },
+      };
+    },
+  };
+}
+
+async function read(workspace: Workspace, request: ReadRequest, takesImages: boolean): Promise<Reading & ToolOutput> {
+  if (statSync(request.path, { throwIfNoEntry: false })?.isDirectory()) return readFolder(request);
+  const image = isImagePath(request.path) ? await readImage(request) : undefined;
+  if (!image) return readText(request, workspace.snapshots);
+  const { detail, ...picture } = image;
+  if (!takesImages) return { detail, text: `${request.name}: ${detail}. This model cannot see images.` };
+  return { detail, text: `${request.name}: ${detail}`, images: [picture] };
+}
