@@ -23,8 +23,11 @@ export interface Span {
 
 /** What Belay makes of one thing that a call would do, before the mode and the user's rules have their say. */
 export interface Finding {
-  /** `guarded` is for secrets and places outside the project, which an `allow` for a file tool does not cover. */
-  level: "free" | "ordinary" | "guarded" | "critical";
+  /**
+   * `guarded` is for secrets and places outside the project, which an `allow` for a file tool does not cover.
+   * `unreadable` is for a shell line in which something critical could hide.
+   */
+  level: "free" | "ordinary" | "guarded" | "unreadable" | "critical";
   rule: string;
   reason: string;
   /** Plan mode lets nothing else through. */
@@ -35,6 +38,8 @@ export interface Finding {
   commandRule?: CommandRule;
   /** A grant of this conversation names it. */
   granted?: boolean;
+  /** The tool whose policy counts too, as that of `write` does for a redirect. */
+  actsAs?: string;
   suggestion?: Grant;
   /** Where it stands in a shell line. */
   span?: Span;

@@ -1,4 +1,6 @@
+import { existsSync } from "node:fs";
 import { homedir } from "node:os";
+import { join } from "node:path";
 import { displayPath, isInside, realPath } from "../storage/real-path.ts";
 import type { Finding, Policy } from "./finding.ts";
 import { foldPath, isSecretPath } from "./secrets.ts";
@@ -58,12 +60,16 @@ export function judgeWrite(policy: Policy, path: string): Finding {
   return { level: "ordinary", rule: "write-project", reason: `Changes ${shown}.` };
 }
 
-function criticalPlace(policy: Policy, path: string): string | undefined {
+export function criticalPlaceByName(path: string): string | undefined {
   const folded = foldPath(path);
-  const place = CRITICAL_PLACES.find(([pattern]) => pattern.test(folded));
-  if (place) return place[1];
+  return CRITICAL_PLACES.find(([pattern]) => pattern.test(folded))?.[1];
+}
+
+function criticalPlace(policy: Policy, path: string): string | undefined {
+  const place = criticalPlaceByName(path);
+  if (place) return place;
   if (isBelayData(policy, path)) return "part of Belay's settings and data";
-  const isLinked = LINKED_DOTFILES.some((name) => tryRealPath(homedir(), name) === path);
+  const isLinked = LINKED_DOTFILES.some((name) => leadsTo(homedir(), name, path));
   return isLinked ? "linked as a start-up file" : undefined;
 }
 
@@ -72,5 +78,9 @@ function isBelayData({ home, project }: Policy, path: string): boolean {
   // A project may itself lie in the data folder, as a worktree does.
   const isProjectFile = project !== realHome && isInside(realHome, project) && isInside(project, path);
   if (isInside(foldPath(realHome), foldPath(path)) && !isProjectFile) return true;
-  return tryRealPath(home, "config.yml") === path;
+  return leadsTo(home, "config.yml", path);
+}
+
+function leadsTo(folder: string, name: string, path: string): boolean {
+  return existsSync(join(folder, name)) && tryRealPath(folder, name) === path;
 }

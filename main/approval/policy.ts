@@ -1,9 +1,9 @@
 import type { Decision, Effect, Grant, PartVerdict, Verdict } from "../protocol/approvals.ts";
 import type { Finding, Policy } from "./finding.ts";
 import { judgeRead, judgeWrite } from "./paths.ts";
-import { strictest, UNCHECKED, verdictOn } from "./verdict.ts";
+import { deniesTool, strictest, UNCHECKED, verdictOn } from "./verdict.ts";
 
-export type { Policy };
+export { deniesTool, type Policy };
 
 interface Judged {
   finding: Finding;
@@ -12,18 +12,12 @@ interface Judged {
 
 const NO_EFFECT: Finding = { level: "free", rule: "no-effect", reason: "Changes nothing.", readOnly: true };
 
-/** A denied tool is denied in every mode, whatever the call. */
-export function deniesTool(policy: Policy, tool: string): Verdict | undefined {
-  if (policy.tools[tool] !== "deny") return undefined;
-  return { action: "deny", rule: `tools.approval.${tool}: deny`, reason: `The settings deny the ${tool} tool.` };
-}
-
 /** Judges each effect, and each command within a line, by itself. The strictest verdict stands for the call. */
 export async function decide(policy: Policy, tool: string, effects: readonly Effect[]): Promise<Decision> {
   const denied = deniesTool(policy, tool);
   if (denied) return { ...denied, suggestions: [] };
 
-  const found = await Promise.all(effects.map((effect) => examine(policy, tool, effect)));
+  const found = await Promise.all(effects.map((effect) => examine(policy, effect)));
   const findings = found.flat();
   const judged = (findings.length > 0 ? findings : [NO_EFFECT]).map((finding) => ({
     finding,
@@ -34,14 +28,16 @@ export async function decide(policy: Policy, tool: string, effects: readonly Eff
   return { ...verdict, ...(parts.length > 0 && { parts }), ...offers(policy, tool, judged) };
 }
 
-async function examine(policy: Policy, tool: string, effect: Effect): Promise<Finding[]> {
+async function examine(policy: Policy, effect: Effect): Promise<Finding[]> {
   switch (effect.kind) {
     case "read":
       return [judgeRead(policy, effect.path)];
     case "write":
       return [judgeWrite(policy, effect.path)];
-    case "command":
-      return [{ level: "ordinary", rule: "command", reason: `Runs a command through ${tool}.`, unclear: true }];
+    case "command": {
+      const { examineLine } = await import("./shell/line.ts");
+      return examineLine(policy, effect);
+    }
     case "code":
       return [{ level: "ordinary", rule: "code", reason: `Runs ${effect.language} code.`, unclear: true }];
     case "network":
