@@ -16,7 +16,7 @@ import { ask, streamReply } from "./exchange.ts";
 import { readModelList } from "./model-list.ts";
 import type { ModelRequest, Provider, Reply } from "./provider.ts";
 import { ReplyBuilder } from "./reply-builder.ts";
-import { bearer, clientOptions } from "./transport.ts";
+import { bearer, clientOptions, streamOptions } from "./transport.ts";
 import { createBodyEncoder } from "./wire.ts";
 
 const DEFAULT_MAX_TOKENS = 32_000;
@@ -42,7 +42,7 @@ export function createProvider(endpoint: Endpoint): Provider {
       const body = encode(request, parameters(request, endpoint));
       const reply = new ReplyBuilder(onDelta);
       const open = (watched: AbortSignal) =>
-        client.post<Stream<RawMessageStreamEvent>>("/v1/messages", { body, stream: true, signal: watched });
+        client.post<Stream<RawMessageStreamEvent>>("/v1/messages", streamOptions(body, watched));
       return streamReply({ endpoint, reply, open, read: createReader(reply) }, signal);
     },
     listModels: (signal) =>
@@ -68,6 +68,8 @@ function parameters(request: ModelRequest, endpoint: Endpoint): Omit<MessageCrea
     name,
     description,
     input_schema: { ...parameters, type: "object" as const },
+    // Otherwise a long file arrives in one piece, after minutes of what looks like a dead stream.
+    ...(isHostedAt(endpoint, "anthropic.com") && { eager_input_streaming: true }),
   }));
   return {
     model: request.model,

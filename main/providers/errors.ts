@@ -113,6 +113,9 @@ function connectionFailure(error: unknown, endpoint: Endpoint): ProviderError {
       "permanent",
     );
   }
+  if (code === "ERR_INVALID_CHAR" || code === "ERR_INVALID_HTTP_TOKEN") {
+    return new ProviderError(`${failed} Correct the provider's headers.`, "permanent");
+  }
   if (code === "EPROTO")
     return new ProviderError(`${failed} Check whether the base URL should start with http://.`, "permanent");
   return new ProviderError(`${failed} Check that the server is running and can be reached.`, "transient");

@@ -4,14 +4,14 @@ import type { Usage } from "../protocol/messages.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { ask } from "./exchange.ts";
 import { readModelList } from "./model-list.ts";
-import { bearer, clientOptions } from "./transport.ts";
+import { bearer, clientOptions, streamOptions } from "./transport.ts";
 
 /** What the two OpenAI formats share. */
 export function createOpenAiClient(endpoint: Endpoint) {
   const client = new OpenAI(clientOptions(endpoint, bearer(endpoint)));
   return {
-    stream: <Event>(path: string, body: Buffer, signal: AbortSignal) =>
-      client.post<Stream<Event>>(path, { body, stream: true, signal }),
+    stream: <Event>(path: string, body: Buffer[], signal: AbortSignal) =>
+      client.post<Stream<Event>>(path, streamOptions(body, signal)),
     listModels: (signal: AbortSignal) =>
       ask(endpoint, signal, async () => readModelList(await client.get("/models", { signal }), endpoint)),
   };

@@ -3,6 +3,8 @@ import { type Agent, type IncomingMessage, type RequestOptions, request } from "
 import { getProxyForUrl } from "proxy-from-env";
 import { type Endpoint, isLoopback } from "./endpoint.ts";
 
+type Init = RequestInit & { pieces?: Buffer[] };
+
 const HANG_UP_DELAY_MS = 100;
 
 /** What both SDKs are told, so that they leave timing, retrying and logging to Belay. */
@@ -16,6 +18,11 @@ export function clientOptions(endpoint: Endpoint, authHeaders: Record<string, st
     timeout: 2 ** 31 - 1,
     logLevel: "off" as const,
   };
+}
+
+/** The body goes round the SDK in pieces, because joining megabytes of history would cost more than sending them. */
+export function streamOptions(pieces: Buffer[], signal: AbortSignal) {
+  return { stream: true, signal, fetchOptions: { pieces } as object };
 }
 
 export function bearer(endpoint: Endpoint): Record<string, string> {
@@ -59,9 +66,9 @@ async function createAgent(url: string): Promise<Agent> {
   return new (await import("http-proxy-agent")).HttpProxyAgent(proxy);
 }
 
-async function send(url: string, options: RequestOptions, init: RequestInit): Promise<IncomingMessage> {
+async function send(url: string, options: RequestOptions, init: Init): Promise<IncomingMessage> {
   const start = url.startsWith("https:") ? (await import("node:https")).request : request;
-  const { body, signal } = init;
+  const { pieces = [], signal } = init;
   signal?.throwIfAborted();
   return new Promise((resolve, reject) => {
     let response: IncomingMessage | undefined;
@@ -80,7 +87,13 @@ async function send(url: string, options: RequestOptions, init: RequestInit): Pr
       if (wasStale && !signal?.aborted) resolve(send(url, options, init));
       else reject(error);
     });
-    outgoing.end(body);
+    if (pieces.length > 0)
+      outgoing.setHeader(
+        "content-length",
+        pieces.reduce((sum, piece) => sum + piece.length, 0),
+      );
+    for (const piece of pieces) outgoing.write(piece);
+    outgoing.end();
   });
 }
 

@@ -32,13 +32,13 @@ export function createBodyEncoder<Item>(
     return bytes;
   }
 
-  return (request: ModelRequest, parameters: object, leading: Item[] = []): Buffer => {
+  return (request: ModelRequest, parameters: object, leading: Item[] = []): Buffer[] => {
     const head = Buffer.from(toJson({ ...parameters, [field]: leading }).slice(0, -CLOSE.length));
     const history = request.messages.map((message, index) => {
       const needsComma = index > 0 || leading.length > 0;
       return needsComma ? encode(message, request) : encode(message, request).subarray(1);
     });
-    return Buffer.concat([head, ...history, CLOSE]);
+    return [head, ...history, CLOSE];
   };
 }
 

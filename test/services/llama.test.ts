@@ -1,6 +1,10 @@
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { execFile } from "node:child_process";
+import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { tempFolder } from "../support/folders.ts";
 import { answered, connect, user } from "../support/model/client.ts";
-import { APIS } from "../support/model/index.ts";
+import { APIS, startModel } from "../support/model/index.ts";
 import { MODEL, startLlama } from "./llama-server.ts";
 
 let llama: Awaited<ReturnType<typeof startLlama>>;
@@ -8,6 +12,22 @@ beforeAll(async () => {
   llama = await startLlama();
 });
 afterAll(() => llama?.stop());
+
+const cli = fileURLToPath(new URL("../../dist/main/cli.js", import.meta.url));
+
+/** `belay run` in a fresh project, with llama.cpp and a scripted model to choose from. */
+async function setUpBelay(api: string, script = []) {
+  const scripted = await startModel(script);
+  onTestFinished(scripted.close);
+  const providers = { ...scripted.config().providers, llama: { api, baseUrl: llama.url } };
+  const env = { ...process.env, BELAY_HOME: tempFolder({ "config.yml": JSON.stringify({ providers }) }) };
+  const cwd = tempFolder({ "a.txt": "One\n", "b.txt": "Two\n", "c.txt": "Three\n", "notes.txt": "Swordfish\n" });
+  return async (model: string, ...args: string[]) => {
+    const running = promisify(execFile)(process.execPath, [cli, "run", ...args, "--model", model], { cwd, env });
+    running.child.stdin.end();
+    return (await running).stdout;
+  };
+}
 
 describe.each(APIS)(`llama.cpp with ${MODEL} over %s`, (api) => {
   test("streams a reply and counts its tokens", async () => {
@@ -35,6 +55,22 @@ describe.each(APIS)(`llama.cpp with ${MODEL} over %s`, (api) => {
     expect(parts).toMatchObject([{ type: "toolCall", name: "read" }]);
     expect(JSON.parse(parts[0].arguments)).toEqual({ path: "notes.txt" });
     expect((await send([...history, ...answered(parts, "Empty")])).parts).toMatchObject([{ type: "text" }]);
+  });
+
+  test("answers through belay run", async () => {
+    const belay = await setUpBelay(api);
+    expect(await belay("llama/smol", "What is the capital of France?")).toContain("Paris");
+  });
+
+  test("reads a file through belay run, in a conversation that another model began", async () => {
+    const examples = ["a.txt", "b.txt", "c.txt"];
+    const belay = await setUpBelay(
+      api,
+      examples.flatMap((path) => [{ calls: [{ name: "read", input: { path } }] }, "I have read it."]),
+    );
+    for (const [index, path] of examples.entries())
+      await belay("test/scripted", `Read ${path}`, ...(index > 0 ? ["--continue"] : []));
+    expect(await belay("llama/smol", "Read notes.txt", "--continue", "--json")).toContain("Swordfish");
   });
 
   test("reports an overflow", async () => {
