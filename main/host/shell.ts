@@ -1,14 +1,14 @@
 import { outputLimits } from "../output/limits.ts";
 import { OutputSink } from "../output/sink.ts";
+import { Environment } from "../processes/environment.ts";
 import { type JobOwner, Jobs } from "../processes/jobs.ts";
+import { Ledger } from "../processes/ledger.ts";
 import { ShellSession } from "../processes/shell-session.ts";
 import type { Terminals } from "../processes/terminals.ts";
 import type { Handlers } from "../protocol/methods/index.ts";
 import type { jobMethods } from "../protocol/methods/jobs.ts";
 import { bashTool } from "../tools/bash.ts";
 import { jobTool } from "../tools/job.ts";
-import { Environment } from "../processes/environment.ts";
-import { Ledger } from "../processes/ledger.ts";
 import type { HostContext, Toolkit, ToolScope } from "./feature.ts";
 
 /** What everything that starts a process shares. */
@@ -46,12 +46,17 @@ export function createShell(context: HostContext, { ledger, environment }: Proce
     const { conversationId, project } = scope;
     const session = new ShellSession({
       project,
+      directory: scope.directory,
       ledger,
       environment,
       terminals: context.interactive ? terminals : undefined,
       onNotice: (text) => scope.notify("warning", text),
     });
-    const owner: JobOwner = { conversationId, project, onExit: (job) => scope.notify("info", `${job.describe()}.`, true) };
+    const owner: JobOwner = {
+      conversationId,
+      project,
+      onExit: (job) => scope.notify("info", `${job.describe()}.`, true),
+    };
     const bash = bashTool({
       session,
       jobs,

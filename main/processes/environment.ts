@@ -105,8 +105,5 @@ async function askLoginShell(inherited: Variables, { ledger, timeoutMs = PROBE_T
 
 function parseListing(listing: string): Variables {
   const pairs = [...listing.matchAll(/([^=\0]+)=([^\0]*)\0/g)].map(([, name, value]) => [name, value]);
-  return filterVariables(
-    Object.fromEntries(pairs),
-    (name) => !PROBE_OWN_VARIABLE.test(name),
-  );
+  return filterVariables(Object.fromEntries(pairs), (name) => !PROBE_OWN_VARIABLE.test(name));
 }

@@ -29,7 +29,10 @@ export async function awaitForeground(execution: Execution, options: Options): P
     onWaitingForInput(now);
   };
   // With nobody there, a program that asks for a password on /dev/tty gets the end of input.
-  const poll = setInterval(execution.request.takesInput ? checkWaiting : () => execution.shell.type(END_OF_INPUT), POLL_MS);
+  const poll = setInterval(
+    execution.request.takesInput ? checkWaiting : () => execution.shell.type(END_OF_INPUT),
+    POLL_MS,
+  );
   let timer: NodeJS.Timeout | undefined;
   try {
     return await new Promise<Ending>((resolve) => {

@@ -8,7 +8,8 @@ const WAIT_POLL_MS = 20;
 const NAME_LENGTH = 40;
 const ENDED_JOBS_KEPT = 20;
 /** Banners also link to docs, so only an address on this machine or network counts, once all of it has come. */
-const LOCAL_URL = /https?:\/\/(?:localhost|[\w.-]+\.local(?:host)?|[\d.]+|\[[\da-f:]+\])(?::\d+)?(?:\/[^\s"'<>)]*?)?(?=[.,]?[\s"'<>)])/i;
+const LOCAL_URL =
+  /https?:\/\/(?:localhost|[\w.-]+\.local(?:host)?|[\d.]+|\[[\da-f:]+\])(?::\d+)?(?:\/[^\s"'<>)]*?)?(?=[.,]?[\s"'<>)])/i;
 
 export interface JobOwner {
   conversationId: string;

@@ -1,6 +1,6 @@
 import { execFile } from "node:child_process";
 import { readdirSync, readFileSync, readlinkSync } from "node:fs";
-import { setImmediate } from "node:timers/promises";
+import { setImmediate, setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { codeOf } from "../protocol/errors.ts";
 
@@ -14,6 +14,7 @@ export interface ProcessRow {
 }
 
 const ROWS_BETWEEN_PAUSES = 64;
+const MAX_EXEC_MS = 50;
 
 /**
  * The living processes; none on Windows. With `youngerThan`, a pid handed out a moment ago, Linux skips those that
@@ -26,18 +27,35 @@ export async function listProcesses(youngerThan?: number): Promise<ProcessRow[]>
   for (const pid of candidates(youngerThan)) {
     const family = familyOf(pid);
     if (!family) continue;
-    rows.push({ pid, ...family, environment: readProc(`${pid}/environ`) });
+    rows.push({ pid, ...family, environment: await environmentOf(pid) });
     if (rows.length % ROWS_BETWEEN_PAUSES === 0) await setImmediate();
   }
   return rows;
 }
 
+/** The fields of proc_pid_stat(5) from the third on. The name before them may itself hold spaces and brackets. */
+function statusOf(pid: number): string[] {
+  const stat = readProc(`${pid}/stat`);
+  return stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+}
+
 /** Undefined for a process that has ended, even if nobody has collected it yet. */
 function familyOf(pid: number): { parent: number; session: number } | undefined {
-  const stat = readProc(`${pid}/stat`);
-  // The name before these fields may itself hold spaces and brackets.
-  const [state, parent, , session] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+  const [state, parent, , session] = statusOf(pid);
   return state && state !== "Z" ? { parent: Number(parent), session: Number(session) } : undefined;
+}
+
+async function environmentOf(pid: number): Promise<string> {
+  const environment = readProc(`${pid}/environ`);
+  if (environment) return environment;
+  // It is empty in the middle of exec, which is just where `setsid server &` is when its command ends.
+  for (let waited = 0; waited < MAX_EXEC_MS && isLoadingProgram(pid); waited++) await sleep(1);
+  return readProc(`${pid}/environ`);
+}
+
+function isLoadingProgram(pid: number): boolean {
+  const { 20: memorySize, 23: codeAddress } = statusOf(pid);
+  return memorySize !== "0" && codeAddress === "0";
 }
 
 export function isRunning(pid: number): boolean {

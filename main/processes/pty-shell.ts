@@ -43,7 +43,11 @@ export class PtyShell {
     return shell;
   }
 
-  private constructor(pty: typeof import("node-pty"), ledger: Ledger, readonly variables: Variables) {
+  private constructor(
+    pty: typeof import("node-pty"),
+    ledger: Ledger,
+    readonly variables: Variables,
+  ) {
     const bash = findBash(variables);
     const folder = ledger.scratchFolder();
     const token = randomBytes(8).toString("hex");
@@ -54,7 +58,10 @@ export class PtyShell {
       pty.spawn(bash, args, { name: "xterm-256color", cwd: folder, env: { ...variables, ...mark } }),
     );
     this.#tracked.child.onData(
-      splitMessages(token, { output: (text) => this.#onOutput(text), message: (word, value) => this.#receive(word, value) }),
+      splitMessages(token, {
+        output: (text) => this.#onOutput(text),
+        message: (word, value) => this.#receive(word, value),
+      }),
     );
     this.#tracked.child.onExit(({ exitCode, signal }) => {
       this.#exitCode = signal ? SIGNALLED + signal : exitCode;

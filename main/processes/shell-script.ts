@@ -75,7 +75,9 @@ export function shellScript(token: string, files: { request: string; state: stri
 
 export function findBash(variables: Variables): string {
   const path = (variables.PATH ?? variables.Path ?? "").split(delimiter).filter(Boolean);
-  const candidates = ON_WINDOWS ? gitBashCandidates(path, variables) : [...path, "/bin"].map((folder) => join(folder, "bash"));
+  const candidates = ON_WINDOWS
+    ? gitBashCandidates(path, variables)
+    : [...path, "/bin"].map((folder) => join(folder, "bash"));
   const found = candidates.find((candidate) => isAbsolute(candidate) && existsSync(candidate));
   if (!found) throw new Error(`bash was not found. Install ${ON_WINDOWS ? "Git for Windows" : "it"} to run commands.`);
   return found;

@@ -6,12 +6,15 @@ import type { Environment, Variables } from "./environment.ts";
 import { Execution } from "./execution.ts";
 import type { Ledger } from "./ledger.ts";
 import { PtyShell } from "./pty-shell.ts";
+import { loadCwd, saveCwd } from "./saved-cwd.ts";
 import { UNATTENDED } from "./shell-script.ts";
 import { type Exports, steeringVariables } from "./shell-state.ts";
 import type { Terminals } from "./terminals.ts";
 
 interface Options {
   project: string;
+  /** The conversation's folder. */
+  directory: string;
   ledger: Ledger;
   environment: Environment;
   /** Present when a person can watch and type. */
@@ -29,7 +32,7 @@ export class ShellSession {
   #closed = false;
 
   constructor(private readonly options: Options) {
-    this.#cwd = options.project;
+    this.#cwd = loadCwd(options.directory) ?? options.project;
   }
 
   get cwd(): string {
@@ -43,7 +46,7 @@ export class ShellSession {
     if (statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return folder;
     if (requested !== undefined || this.#cwd === project) throw new Error(`There is no folder ${folder}.`);
     // Running somewhere else unannounced could do harm.
-    this.#cwd = project;
+    this.#moveTo(project);
     throw new Error(`Not run: the working directory ${folder} is gone. It is now ${project}.`);
   }
 
@@ -86,7 +89,7 @@ export class ShellSession {
     const state = shell.takeState();
     if (!state) return;
     this.#exports = state.exports;
-    if (!keepCwd) this.#cwd = state.cwd;
+    if (!keepCwd && state.cwd !== this.#cwd) this.#moveTo(state.cwd);
   }
 
   /** Takes back a shell in which nothing runs any more. */
@@ -99,6 +102,11 @@ export class ShellSession {
     this.#closed = true;
     // Not awaited: the shell may still be waiting for a slow profile, and the ledger sees the ending through.
     void this.#idle?.then((shell) => shell?.end());
+  }
+
+  #moveTo(cwd: string): void {
+    this.#cwd = cwd;
+    saveCwd(this.options.directory, cwd);
   }
 
   async #takeShell(): Promise<PtyShell> {

@@ -31,7 +31,9 @@ export function changesBetween(before: Exports, after: Exports): Exports {
 }
 
 export function restoreScript(changes: Exports): string {
-  return [...changes].map(([name, value]) => (value === undefined ? `unset ${name}\n` : `export ${name}=${value}\n`)).join("");
+  return [...changes]
+    .map(([name, value]) => (value === undefined ? `unset ${name}\n` : `export ${name}=${value}\n`))
+    .join("");
 }
 
 const STEERING_NAMES =

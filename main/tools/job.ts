@@ -50,7 +50,11 @@ function effectsOfSending(job: Job, text: string | undefined): Effect[] {
   ];
 }
 
-async function act(job: Job, { action, text, timeout = DEFAULT_WAIT_S }: Input, signal: AbortSignal): Promise<ToolOutput> {
+async function act(
+  job: Job,
+  { action, text, timeout = DEFAULT_WAIT_S }: Input,
+  signal: AbortSignal,
+): Promise<ToolOutput> {
   const { execution } = job;
   if (action === "stop") await job.stop();
   if (action === "wait") {
@@ -62,5 +66,9 @@ async function act(job: Job, { action, text, timeout = DEFAULT_WAIT_S }: Input, 
     await job.wait(ANSWER_MS, signal);
   }
   const output = execution.takeOutput().text || "(no new output)";
-  return { text: `${endLine(output)}[${job.describe()}]`, status: signal.aborted ? "interrupted" : "ok", bounded: true };
+  return {
+    text: `${endLine(output)}[${job.describe()}]`,
+    status: signal.aborted ? "interrupted" : "ok",
+    bounded: true,
+  };
 }

@@ -1,0 +1,142 @@
+import { spawn } from "node:child_process";
+import { randomBytes } from "node:crypto";
+import { existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { Ledger } from "../../main/processes/ledger.ts";
+import { removeFolder, tempFolder } from "../support/folders.ts";
+import { eventually, isAlive, openShellForTest as open, pidIn, STUBBORN } from "../support/shell-checks.ts";
+
+describe("jobs", () => {
+  test.each([
+    "(while :; do echo tick; sleep 1; done) &",
+    "setsid sleep 40 &",
+    "env -i nohup sleep 40 >/dev/null 2>&1 &",
+  ])("%j does not hold the call, and becomes a job", async (start) => {
+    const { bash, methods, project } = open();
+    const { text, view } = await bash(`${start} echo $! >child.pid; echo up`);
+    expect(text).toMatch(/^up$.*job 1\]$/ms);
+    expect((await bash("echo next")).text).toBe("next\n");
+    const pid = await pidIn(project);
+    expect(isAlive(pid)).toBe(true);
+    expect(methods["jobs.list"]({})).toMatchObject([{ id: view.jobId, running: true }]);
+    await methods["jobs.stop"]({ id: view.jobId });
+    await eventually(() => isAlive(pid)).toBe(false);
+    expect(methods["jobs.list"]({})).toMatchObject([{ running: false }]);
+  });
+
+  test("a child left by a long headless command lives on", async () => {
+    const { bash, job } = open();
+    await bash("sleep 0.6; (until [ -e go ]; do sleep 0.05; done; echo alive) &");
+    await bash("touch go");
+    expect((await job({ action: "wait", id: "1" })).text).toMatch(/^alive\n/);
+    expect((await job({ action: "list" })).text).toMatch(/^Job 1 .* exited with code 0$/);
+  });
+
+  test("a server has a URL, takes input, gives only new lines and is not started twice", async () => {
+    const { bash, job, methods, announced } = open();
+    const command = String.raw`printf 'See https://example.com/docs\nOn \e[1mhttp://0.0.0.0:\e[0m5173/.\n'; while read -r l; do echo "got $l"; done`;
+    await bash(command, { background: true });
+    await eventually(() => methods["jobs.list"]({})[0].url).toBe("http://localhost:5173/");
+    expect(announced).toContainEqual({ type: "stale", method: "jobs.list" });
+    expect((await bash(command, { background: true })).text).toContain("Not started again");
+    await job({ action: "read", id: 1 });
+
+    let seen = (await job({ action: "send", id: "1", text: "ping" })).text;
+    if (!seen.includes("got ping")) seen = (await job({ action: "wait", id: "1", text: "got ping" })).text;
+    expect(seen).toContain("got ping");
+    expect(seen).not.toContain("docs");
+    expect((await job({ action: "read", id: "1" })).text).toMatch(/^\(no new output\)\n.* is running at http/);
+    expect((await job({ action: "stop", id: "1" })).text).toContain("was stopped");
+    await expect(job({ action: "send", id: "1", text: "x" })).rejects.toThrow("takes no input");
+    await expect(job({ action: "read", id: "9" })).rejects.toThrow("no job 9");
+  });
+
+  test("wait sees text that a flood has pushed out of sight", async () => {
+    const { bash, job, project } = open();
+    await bash("until [ -e go ]; do sleep 0.05; done; echo READY; seq 100000; sleep 600", { background: true });
+    const waiting = job({ action: "wait", id: "1", text: "READY", timeout: 600 });
+    writeFileSync(join(project, "go"), "");
+    expect((await waiting).text).toMatch(/^READY\n.*is running\]$/s);
+  });
+
+  test("input to a job is judged as a command", async () => {
+    const { bash, plan, project } = open();
+    await bash("cat", { background: true });
+    const { effects } = await plan("job", { action: "send", id: "1", text: "git push" });
+    expect(effects).toContainEqual({ kind: "command", command: "git push", cwd: project });
+    expect((await plan("job", { action: "read", id: "1" })).effects).toEqual([]);
+  });
+
+  test("the user can send a command to the background, and the model hears of its end", async () => {
+    const { begin, job, methods, notices, project } = open({ interactive: true });
+    const call = begin("bash", { command: "until [ -e go ]; do sleep 0.05; done; echo late; exit 4" });
+    await eventually(() => call.views.length).toBeGreaterThan(0);
+    methods["jobs.background"]({ terminalId: call.views[0].terminalId });
+    expect(await call.result).toMatchObject({ status: "ok", view: { jobId: "1" } });
+    call.stop();
+    writeFileSync(join(project, "go"), "");
+    await eventually(() => notices).toEqual([expect.stringContaining("exited with code 4")]);
+    expect((await job({ action: "read", id: "1" })).text).toMatch(/^late\n/);
+  });
+});
+
+describe("ending a tree", () => {
+  const ESCAPED = `setsid ${STUBBORN}`;
+  const WITHOUT_MARK = `setsid env -i ${STUBBORN}`;
+
+  test.each([STUBBORN, ESCAPED, WITHOUT_MARK])("Stop ends %j", async (command) => {
+    const { begin, project } = open();
+    const call = begin("bash", { command });
+    const pid = await pidIn(project);
+    call.stop();
+    expect((await call.result).status).toBe("interrupted");
+    await eventually(() => isAlive(pid)).toBe(false);
+  });
+
+  test("a timeout does too, and says so", async () => {
+    const { bash, project } = open();
+    const result = await bash(`echo early; ${STUBBORN}`, { timeout: 2 });
+    expect(result).toMatchObject({ status: "error", view: { timedOut: true } });
+    expect(result.text).toMatch(/^early\n\[Timed out after 2 s/);
+    const pid = await pidIn(project);
+    await eventually(() => isAlive(pid)).toBe(false);
+  });
+
+  test("Stop spares jobs; quitting leaves nothing, and touches nothing else", async () => {
+    const bystander = sleeper({});
+    const { bash, begin, home, processes, project } = open();
+    await bash(ESCAPED, { background: true });
+    const pid = await pidIn(project);
+    const call = begin("bash", { command: "touch started; sleep 600" });
+    await eventually(() => existsSync(join(project, "started"))).toBe(true);
+    call.stop();
+    await call.result;
+    expect(isAlive(pid)).toBe(true);
+    await processes.close();
+    expect([isAlive(pid), isAlive(bystander)]).toEqual([false, true]);
+    expect(readdirSync(join(home, "processes"))).toEqual([]);
+  });
+
+  test("the next launch ends what a dead Belay left, but trusts no old pid and spares a living Belay", async () => {
+    const home = tempFolder();
+    onTestFinished(() => removeFolder(home));
+    const [deadMark, livingMark] = [0, 1].map(() => `BELAY_CHILD_${randomBytes(8).toString("hex")}`);
+    const [orphan, heirToThePid, inUse] = [sleeper({ [deadMark]: "1" }), sleeper({}), sleeper({ [livingMark]: "1" })];
+    const record = (owner, tree) => {
+      mkdirSync(join(home, `processes/${owner}-0`), { recursive: true });
+      writeFileSync(join(home, `processes/${owner}-0/ledger.json`), JSON.stringify({ version: 1, trees: [tree] }));
+    };
+    record(2 ** 30, { mark: deadMark, root: heirToThePid });
+    record(process.pid, { mark: livingMark, root: inUse });
+    await new Ledger(home).close();
+    expect([orphan, heirToThePid, inUse].map(isAlive)).toEqual([false, true, true]);
+    expect(readdirSync(join(home, "processes"))).toEqual([`${process.pid}-0`]);
+  });
+});
+
+function sleeper(env) {
+  const child = spawn("/bin/sleep", ["600"], { env, stdio: "ignore" });
+  onTestFinished(() => void child.kill());
+  return child.pid;
+}
