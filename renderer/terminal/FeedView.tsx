@@ -1,6 +1,7 @@
 import type { Terminal } from "@xterm/xterm";
 import { Keyboard } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useLayoutEffect, useState, type WheelEvent } from "react";
+import { useHostMutation } from "../host/queries.ts";
 import { Button } from "../ui/controls.tsx";
 import { Footer } from "./ArtifactPager.tsx";
 import styles from "./output.module.css";
@@ -19,6 +20,7 @@ interface FeedViewProps {
 export function FeedView({ id, inForeground, waitingForInput, fallback }: FeedViewProps) {
   const { ref, terminal, status } = useTerminal(id, "command", "Command input");
   const height = useContentHeight(terminal);
+  const background = useHostMutation("jobs.background");
   const live = status === "live";
   const waiting = live && waitingForInput;
   if (status === "gone" || (status === "ended" && height === 0)) return fallback;
@@ -36,9 +38,12 @@ export function FeedView({ id, inForeground, waitingForInput, fallback }: FeedVi
         <Footer data-waiting={waiting}>
           <span role="status">
             {waiting && <Keyboard />}
-            {waiting ? "Waiting for input" : "Running"}
+            {background.error?.message ?? (waiting ? "Waiting for input" : "Running")}
           </span>
           {waiting && <Button onClick={() => terminal?.focus()}>Type a reply</Button>}
+          <Button variant="quiet" disabled={background.isPending} onClick={() => background.mutate({ terminalId: id })}>
+            Send to background
+          </Button>
         </Footer>
       )}
     </>

@@ -1,7 +1,8 @@
 import type { Terminal } from "@xterm/xterm";
-import { MessageSquareQuote, Search } from "lucide-react";
+import { MessageSquareQuote, Search, Square } from "lucide-react";
 import { type KeyboardEvent, useEffect, useState } from "react";
 import { createPortal } from "react-dom";
+import { useHostMutation } from "../host/queries.ts";
 import { Link } from "../markdown/Link.tsx";
 import { Button, IconButton } from "../ui/controls.tsx";
 import { shortcutLabel, shortcutOf } from "./clipboard.ts";
@@ -77,16 +78,26 @@ export function TabPanel({ tab, active, focusRequests, toolbar, onSendSelection 
 }
 
 function StateBar({ tab }: { tab: Tab }) {
+  const stopping = useHostMutation("jobs.stop");
   const { job } = tab;
   const state = stateOf(tab);
   if (!state) return null;
   return (
     <div className={styles.stateBar}>
       <span role="status" data-tone={state.tone}>
-        {state.text}
+        {stopping.error?.message ?? state.text}
       </span>
       {job ? <code title={job.command}>{job.command}</code> : <span>Close this tab, or open a new terminal.</span>}
       {job?.running && job.url && <Link href={job.url}>{job.url}</Link>}
+      {job?.running && (
+        <Button
+          aria-label={`Stop ${job.name}`}
+          disabled={stopping.isPending}
+          onClick={() => stopping.mutate({ id: job.id })}
+        >
+          <Square /> Stop
+        </Button>
+      )}
     </div>
   );
 }

@@ -12,8 +12,9 @@ export interface Tab {
 }
 
 /** The project's terminals, then its running jobs and the conversation's ended ones. Opens a terminal if there is none. */
-export function useTabs(project: string, _conversationId: string | undefined) {
+export function useTabs(project: string, conversationId: string | undefined) {
   const terminals = useHostQuery("terminals.list", { project });
+  const jobs = useHostQuery("jobs.list", {});
   const opening = useHostMutation("terminals.open");
   const [chosenId, choose] = useState<string>();
 
@@ -24,7 +25,10 @@ export function useTabs(project: string, _conversationId: string | undefined) {
     void request("terminals.list", { project }).then((existing) => existing.length === 0 && openFirst());
   }, [project]);
 
-  const tabs: Tab[] = terminals.data ?? [];
+  const jobTabs = (jobs.data ?? [])
+    .filter((job) => job.project === project && (job.running || job.conversationId === conversationId))
+    .map((job) => ({ id: job.terminalId ?? job.id, title: job.name, exitCode: job.exitCode, job }));
+  const tabs: Tab[] = [...(terminals.data ?? []), ...jobTabs];
   const active = tabs.find((tab) => tab.id === chosenId) ?? terminals.data?.at(-1) ?? tabs[0];
   return { tabs, active, choose, open, error: opening.error ?? terminals.error };
 }
