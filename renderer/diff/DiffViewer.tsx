@@ -2,9 +2,10 @@ import { Columns2, Rows2 } from "lucide-react";
 import type { PointerEvent } from "react";
 import type { DiffView, HunkRef } from "../../main/protocol/views/diff.ts";
 import { IconButton } from "../ui/controls.tsx";
+import { useStore } from "../ui/store.ts";
 import styles from "./DiffViewer.module.css";
 import { FileChanges } from "./FileChanges.tsx";
-import { type Layout, setLayout, useLayout } from "./layout.ts";
+import { diffLayout, type Layout } from "./layout.ts";
 
 const EAGER_FILES = 3;
 
@@ -17,7 +18,7 @@ interface DiffViewerProps {
 
 /** Scrolls beyond the height in the CSS variable `--diff-height`. */
 export function DiffViewer({ view, rejected = [], onRejectedChange }: DiffViewerProps) {
-  const layout = useLayout();
+  const layout = useStore(diffLayout);
 
   function setRejected(file: number, hunk: number, isRejected: boolean) {
     const others = rejected.filter((ref) => ref.file !== file || ref.hunk !== hunk);
@@ -44,10 +45,10 @@ export function DiffViewer({ view, rejected = [], onRejectedChange }: DiffViewer
 function LayoutSwitch({ layout }: { layout: Layout }) {
   return (
     <>
-      <IconButton label="Unified view" aria-pressed={layout === "unified"} onClick={() => setLayout("unified")}>
+      <IconButton label="Unified view" aria-pressed={layout === "unified"} onClick={() => diffLayout.set("unified")}>
         <Rows2 />
       </IconButton>
-      <IconButton label="Split view" aria-pressed={layout === "split"} onClick={() => setLayout("split")}>
+      <IconButton label="Split view" aria-pressed={layout === "split"} onClick={() => diffLayout.set("split")}>
         <Columns2 />
       </IconButton>
     </>

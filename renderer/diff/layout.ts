@@ -1,21 +1,6 @@
-import { useSyncExternalStore } from "react";
+import { savedStore } from "../ui/store.ts";
 
 export type Layout = "unified" | "split";
 
-const KEY = "diff.layout.v1";
-const listeners = new Set<() => void>();
-
-/** One choice for every diff in the window, kept across restarts. */
-export function useLayout(): Layout {
-  return useSyncExternalStore(watch, () => (localStorage.getItem(KEY) === "split" ? "split" : "unified"));
-}
-
-export function setLayout(layout: Layout): void {
-  localStorage.setItem(KEY, layout);
-  for (const listener of listeners) listener();
-}
-
-function watch(listener: () => void): () => void {
-  listeners.add(listener);
-  return () => listeners.delete(listener);
-}
+/** One choice for every diff in the window. */
+export const diffLayout = savedStore<Layout>("diff.layout", "unified", (saved) => saved === "split");

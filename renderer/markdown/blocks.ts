@@ -1,6 +1,7 @@
-import { Lexer, type Token, Tokenizer } from "marked";
+import type { Token } from "marked";
+import { lex } from "./lex.ts";
 
-/** The lexer takes about 1 ms for each 1,000 characters of the worst input. Beyond this, the rest is plain text. */
+/** Beyond this, the rest is plain text. */
 const MOST_CHARACTERS = 300_000;
 
 export interface Parsed {
@@ -8,31 +9,28 @@ export interface Parsed {
   /** The start of the text, which nothing appended can change the meaning of. */
   settledText: string;
   settledBlocks: Token[];
+  /** A text that the lexer gave up on. More of the same is not tried again. */
+  refusedText?: string;
 }
 
 export const NOTHING_PARSED: Parsed = { blocks: [], settledText: "", settledBlocks: [] };
-
-/** Sees no HTML, so tags stay text and the Markdown around them still works. */
-class TextOnlyTokenizer extends Tokenizer {
-  override html() {
-    return undefined;
-  }
-
-  override tag() {
-    return undefined;
-  }
-}
 
 /** Lexes `source`. Where it extends what `previous` read, the settled blocks are reused as the same objects. */
 export function parse(source: string, previous = NOTHING_PARSED): Parsed {
   const text = source.slice(0, MOST_CHARACTERS).replace(/\r\n?/g, "\n");
   const { settledText, settledBlocks } = text.startsWith(previous.settledText) ? previous : NOTHING_PARSED;
-  const { tokens, definesLinks } = lex(text.slice(settledText.length));
+  const tokens =
+    previous.refusedText && text.startsWith(previous.refusedText) ? undefined : lex(text.slice(settledText.length));
+  const overflow = source.slice(MOST_CHARACTERS);
+  if (!tokens) {
+    const blocks = [...settledBlocks, plain(text.slice(settledText.length) + overflow)];
+    return { blocks, settledText, settledBlocks, refusedText: text };
+  }
+  const definesLinks = Object.keys(tokens.links).length > 0;
   // A link definition reaches back into earlier blocks, so nothing is settled in a text that has one.
   if (definesLinks && settledText) return parse(source);
 
-  const overflow = source.length > MOST_CHARACTERS ? [plain(source.slice(MOST_CHARACTERS))] : [];
-  const blocks = [...settledBlocks, ...visible(tokens), ...overflow];
+  const blocks = [...settledBlocks, ...visible(tokens), ...(overflow ? [plain(overflow)] : [])];
   const firstOpen = definesLinks ? 0 : firstOpenBlock(tokens);
   const openText = rawOf(tokens.slice(firstOpen));
   if (firstOpen === 0 || !text.endsWith(`\n\n${openText}`)) return { blocks, settledText, settledBlocks };
@@ -41,16 +39,6 @@ export function parse(source: string, previous = NOTHING_PARSED): Parsed {
     settledText: text.slice(0, text.length - openText.length),
     settledBlocks: [...settledBlocks, ...visible(tokens.slice(0, firstOpen))],
   };
-}
-
-function lex(text: string): { tokens: Token[]; definesLinks: boolean } {
-  try {
-    const tokens = new Lexer({ gfm: true, breaks: true, tokenizer: new TextOnlyTokenizer() }).lex(text);
-    return { tokens, definesLinks: Object.keys(tokens.links).length > 0 };
-  } catch {
-    // Thousands of nested quotes or lists overflow the lexer's stack.
-    return { tokens: [plain(text)], definesLinks: false };
-  }
 }
 
 /** The last block can still join the one before it, as when "2" becomes "2." under a list. So two stay open. */

@@ -7,6 +7,7 @@ import { Link } from "../markdown/Link.tsx";
 import { Button, IconButton } from "../ui/controls.tsx";
 import { shortcutLabel, shortcutOf } from "./clipboard.ts";
 import { SearchBar } from "./SearchBar.tsx";
+import { TerminalMenu } from "./TerminalMenu.tsx";
 import styles from "./TerminalPane.module.css";
 import { stateOf, type Tab } from "./tabs.ts";
 import { useTerminal } from "./use-terminal.ts";
@@ -68,11 +69,11 @@ export function TabPanel({ tab, active, focusRequests, toolbar, onSendSelection 
     <div className={styles.panel} role="tabpanel" aria-label={tab.title} hidden={!active} onKeyDownCapture={onKeyDown}>
       {active && toolbar && createPortal(buttons, toolbar)}
       <StateBar tab={tab} />
-      <div className={styles.screen}>
+      <TerminalMenu terminal={terminal} hasSelection={hasSelection} onSendSelection={sendSelection}>
         {searching && terminal && <SearchBar terminal={terminal} onClose={closeSearch} />}
         {status === "gone" && <p className={styles.message}>This output is no longer kept.</p>}
         <div ref={ref} hidden={status === "gone"} />
-      </div>
+      </TerminalMenu>
     </div>
   );
 }

@@ -4,6 +4,7 @@ import { type ILinkHandler, type ITerminalOptions, Terminal } from "@xterm/xterm
 import { SCROLLBACK_LINES } from "../../main/protocol/terminals.ts";
 import { request } from "../host/client.ts";
 import { webAddress } from "../markdown/Link.tsx";
+import { showError } from "../ui/toasts.tsx";
 import { copySelection, paste, shortcutOf } from "./clipboard.ts";
 import { themeAt } from "./theme.ts";
 
@@ -65,7 +66,7 @@ function linksIn(element: HTMLElement) {
   return {
     activate(event: MouseEvent, address: string) {
       const url = webAddress(address);
-      if (url && (event.ctrlKey || event.metaKey)) void request("desktop.openLink", { url });
+      if (url && (event.ctrlKey || event.metaKey)) request("desktop.openLink", { url }).catch(showError);
     },
     hover(_: MouseEvent, address: string) {
       element.title = `${webAddress(address) ?? address}\n${window.belay.platform === "darwin" ? "⌘" : "Ctrl"}-click to open`;

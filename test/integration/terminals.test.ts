@@ -1,8 +1,8 @@
+import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { createProcesses } from "../../main/host/shell.ts";
 import { createTerminals } from "../../main/host/terminals.ts";
-import { exists } from "../../main/processes/process-tree.ts";
 import { tempFolder } from "../support/folders.ts";
 
 const until = (read) => expect.poll(read, { timeout: 30_000, interval: 10 });
@@ -91,7 +91,8 @@ test("closing a tab ends what it started, and a clean exit closes the tab", asyn
   first.type("nohup sleep 600 >/dev/null & echo $! started\r");
   await until(() => seen.text).toMatch(/\d+ started/);
   await methods["terminals.close"]({ id: first.id });
-  await until(() => exists(Number(/(\d+) started/.exec(seen.text)[1]))).toBe(false);
+  const pid = /(\d+) started/.exec(seen.text)[1];
+  await until(() => spawnSync("ps", ["-o", "args=", "-p", pid]).stdout.toString()).not.toContain("sleep 600");
 
   (await open()).type("exit\r");
   await until(list).toEqual([]);

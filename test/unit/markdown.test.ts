@@ -49,6 +49,11 @@ test("a text that was replaced is parsed afresh", () => {
   expect(parse("new", parse("a\n\nb\n\nc\n\nd")).blocks).toMatchObject([{ text: "new" }]);
 });
 
+test("a table that would have millions of cells is plain text, and stays so as it grows", () => {
+  const text = `${"|a".repeat(2000)}\n${"|-".repeat(2000)}\n${"x\n".repeat(20_000)}`;
+  expect(parse(`${text}y`, parse(text)).blocks).toMatchObject([{ type: "code", text: `${text}y` }]);
+});
+
 test.each([">", "- ", "[", "*a ", "[a](", "`a``"])("a flood of %j keeps its text", (piece) => {
   const text = `${piece.repeat(10_000)}end`;
   expect(parse(text).blocks.at(-1).raw).toMatch(/end$/);
