@@ -17,6 +17,7 @@ const workers = readdirSync(join(root, "main"), { recursive: true, encoding: "ut
 const targets = {
   main: {
     // Only packages with native parts are loaded from node_modules; a bundle starts several times faster.
+    assetsInclude: ["**/*.wasm"],
     ssr: { noExternal: true, external: ["electron", ...Object.keys(manifest.dependencies)] },
     build: {
       ssr: true,
@@ -24,6 +25,8 @@ const targets = {
       outDir: "dist/main",
       rolldownOptions: {
         input: { cli: "main/cli/main.ts", desktop: "main/desktop/main.ts", ...Object.fromEntries(workers) },
+        // web-tree-sitter holds an `eval` that only modules with embedded JavaScript reach.
+        checks: { eval: false },
         output: { chunkFileNames: "[name]-[hash].js" },
       },
     },

@@ -37,12 +37,12 @@ export async function detectEncoding(bytes: Buffer): Promise<Encoding | undefine
   const codec = (name: string, bom: Buffer): Encoding => ({
     name,
     bom,
-    encode: (text) => iconv.encode(text, name),
+    encode: (text) => Buffer.from(iconv.encode(text, name)),
     decode: (part) => iconv.decode(part, name, { stripBOM: false }),
     decoder: () => iconv.getDecoder(name, { stripBOM: false }),
   });
   for (const name of ["UTF-32LE", "UTF-32BE", "UTF-16LE", "UTF-16BE"]) {
-    const bom = iconv.encode("\uFEFF", name);
+    const bom = Buffer.from(iconv.encode("\uFEFF", name));
     if (startsWith(bytes, bom)) return codec(name, bom);
   }
   if (hasNul) return undefined;

@@ -108,7 +108,7 @@ export class SnapshotStore {
   }
 
   #apply({ tag, path, hash, seen }: TagRecord): Snapshot {
-    const history = this.#histories.get(path) ?? { tags: new Set(), byHash: new Map() };
+    const history: FileHistory = this.#histories.get(path) ?? { tags: new Set(), byHash: new Map() };
     this.#histories.set(path, history);
     let snapshot = history.byHash.get(hash);
     if (snapshot?.tag !== tag) {

@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { dispatch, type Handlers, type HostMethodName, type Params, type Result } from "../protocol/methods/index.ts";
 import type { TopicName, Update } from "../protocol/topics.ts";
 import { ConversationStore } from "../storage/conversation-store.ts";
@@ -7,6 +8,7 @@ import { SettingsStore } from "../storage/settings.ts";
 import { createAppTopic } from "./app-topic.ts";
 import { createConversations } from "./conversations.ts";
 import type { HostContext, TopicSource } from "./feature.ts";
+import { createFileToolkit } from "./files.ts";
 import { createProjects } from "./projects.ts";
 import { createProviders } from "./providers.ts";
 import { createSettings } from "./settings.ts";
@@ -47,7 +49,7 @@ export function createHost({ environment, interactive }: Pick<HostContext, "envi
     context,
     store: new ConversationStore(home),
     resolveModel: providers.resolveModel,
-    createToolkits: (scope) => [shell.toolkit(scope)],
+    createToolkits: (scope) => [createFileToolkit(scope, join(home, "writes")), shell.toolkit(scope)],
   });
   const settings = createSettings(context, conversations.refresh);
 
