@@ -1,8 +1,5 @@
 // `npm test [-- SUITE...]`: installs what is missing, builds, and runs unit, integration and e2e, or the suites named.
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { run } from "./setup/commands.mjs";
+import { run, scratchEnvironment } from "./setup/commands.mjs";
 import { ELECTRON_LIBRARIES, installElectron } from "./setup/electron.mjs";
 import { installNodePackages, installSystemPackages } from "./setup/packages.mjs";
 
@@ -17,10 +14,7 @@ if (suites.includes("e2e")) {
 }
 run([process.execPath, "scripts/build.mjs"]);
 
-const scratch = mkdtempSync(join(tmpdir(), "belay-"));
-process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
-const environment = { TMPDIR: scratch, TEMP: scratch };
-
+const environment = scratchEnvironment();
 const projects = suites.filter((suite) => suite !== "e2e").map((suite) => `--project=${suite}`);
 if (projects.length > 0) run([process.execPath, "node_modules/vitest/vitest.mjs", "run", ...projects], environment);
 if (suites.includes("e2e")) {

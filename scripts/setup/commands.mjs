@@ -1,5 +1,6 @@
 import { spawnSync } from "node:child_process";
-import { homedir } from "node:os";
+import { mkdtempSync, rmSync } from "node:fs";
+import { homedir, tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -37,4 +38,11 @@ export function outputOf([command = "", ...args]) {
 export function fail(message) {
   console.error(message);
   process.exit(1);
+}
+
+/** Variables that send temporary files to a folder which goes when this script ends. */
+export function scratchEnvironment() {
+  const scratch = mkdtempSync(join(tmpdir(), "belay-"));
+  process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
+  return { TMPDIR: scratch, TEMP: scratch };
 }

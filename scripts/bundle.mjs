@@ -1,0 +1,32 @@
+import { build } from "vite";
+import manifest from "../package.json" with { type: "json" };
+import { root } from "./setup/commands.mjs";
+
+/** @param {import("vite").InlineConfig} config */
+export function bundle(config) {
+  return build({ root, configFile: false, logLevel: "warn", ...config });
+}
+
+/**
+ * @param {Record<string, string>} input Entry files, by the name of their bundle.
+ * @param {string} outDir
+ * @param {string[]} [external]
+ */
+export function bundleForNode(input, outDir, external = []) {
+  return bundle({
+    assetsInclude: ["**/*.wasm"],
+    // Only packages with native parts are loaded from node_modules; a bundle starts several times faster.
+    ssr: { noExternal: true, external: ["electron", ...Object.keys(manifest.dependencies), ...external] },
+    build: {
+      ssr: true,
+      target: "node20",
+      outDir,
+      rolldownOptions: {
+        input,
+        // web-tree-sitter holds an `eval` that only modules with embedded JavaScript reach.
+        checks: { eval: false },
+        output: { chunkFileNames: "[name]-[hash].js" },
+      },
+    },
+  });
+}
