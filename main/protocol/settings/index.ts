@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { approvalSettings } from "./approvals.ts";
 import { fileSettings } from "./files.ts";
+import { memorySettings } from "./memory.ts";
 import { modelRoles, providerId, providerSettings } from "./providers.ts";
 import { outputSettings, shellSettings } from "./shell.ts";
 
@@ -18,6 +19,7 @@ export const settingsSchema = z.object({
   tools: z.object({ ...approvalSettings, ...outputSettings }).prefault({}),
   projects: z.record(z.string(), savedRules).default({}),
   ...fileSettings,
+  ...memorySettings,
   ...shellSettings,
 });
 
