@@ -27,7 +27,10 @@ export class PlainText {
 
   /** The text that a program could still redraw. */
   get recent(): string {
-    return this.#beforeCursor + this.#afterCursor.toReversed().join("\n");
+    // Rows that were erased below the last text are empty screen, not empty lines.
+    const lowest = this.#afterCursor.findIndex((line) => line !== "");
+    const rows = lowest === -1 ? [] : this.#afterCursor.slice(Math.max(0, lowest - 1));
+    return this.#beforeCursor + rows.toReversed().join("\n");
   }
 
   flush(): void {

@@ -45,7 +45,7 @@ describe("jobs", () => {
     let seen = (await job({ action: "send", id: "1", text: "ping" })).text;
     if (!seen.includes("got ping")) seen = (await job({ action: "wait", id: "1", text: "got ping" })).text;
     expect(seen).toContain("got ping");
-    expect(seen).not.toContain("docs");
+    expect(seen).not.toMatch(/^See /m);
     expect((await job({ action: "read", id: "1" })).text).toMatch(/^\(no new output\)\n.* is running at http/);
     expect((await job({ action: "stop", id: "1" })).text).toContain("was stopped");
     await expect(job({ action: "send", id: "1", text: "x" })).rejects.toThrow("takes no input");
