@@ -1,16 +1,12 @@
-import { setTimeout as sleep } from "node:timers/promises";
+import type { Retry } from "../protocol/conversation.ts";
 import type { EntryOf } from "../protocol/entries.ts";
 import type { ReplyPart } from "../protocol/messages.ts";
-import { type Model, type ModelRequest, ProviderError, type Reply } from "../providers/provider.ts";
+import type { Model, ModelRequest, Reply } from "../providers/provider.ts";
 import { buildMessages, callsOf } from "./context.ts";
+import { withRetries } from "./retry.ts";
 import type { Transcript } from "./transcript.ts";
 
-const MAX_ATTEMPTS = 6;
-const FIRST_DELAY_MS = 250;
-/** A server that asks for a longer wait than this is better reported than waited for. */
-const MAX_DELAY_MS = 5 * 60_000;
-
-/** Streams one reply into the transcript and records it. This is the only layer that retries. */
+/** Streams one reply into the transcript and records it. */
 export async function askModel(
   transcript: Transcript,
   model: Model,
@@ -25,32 +21,18 @@ export async function askModel(
     cacheKey: transcript.state.id,
     loadImage: (image) => transcript.images.base64(image.id),
   };
-  for (let attempt = 1; ; attempt++) {
-    let reply: Reply;
-    try {
-      reply = await model.provider.stream(request, (delta) => transcript.emit({ type: "delta", delta }), signal);
-    } catch (error) {
-      const delay = signal.aborted ? undefined : retryDelay(error, attempt);
-      if (delay === undefined || !(error instanceof ProviderError)) {
-        keepPartialReply(transcript, model, signal.aborted ? "aborted" : "failed");
-        throw error;
-      }
-      transcript.emit({ type: "replyDiscarded" });
-      const resumesAt = Date.now() + delay;
-      transcript.setStatus({ retry: { attempt, maxAttempts: MAX_ATTEMPTS, reason: error.message, resumesAt } });
-      await sleep(delay, undefined, { signal }).finally(() => transcript.setStatus({ retry: null }));
-      continue;
-    }
-    const parts = withUniqueCallIds(reply.parts, transcript);
-    transcript.append({ type: "assistant", model: model.ref, ...reply, parts });
-    return { ...reply, parts };
-  }
-}
-
-function retryDelay(error: unknown, attempt: number): number | undefined {
-  if (!(error instanceof ProviderError) || error.kind !== "transient" || attempt >= MAX_ATTEMPTS) return undefined;
-  const delay = error.retryAfterMs ?? FIRST_DELAY_MS * 2.5 ** (attempt - 1) * (1 + Math.random() / 4);
-  return delay <= MAX_DELAY_MS ? delay : undefined;
+  const showWait = (retry: Retry | null) => {
+    if (retry) transcript.emit({ type: "replyDiscarded" });
+    transcript.setStatus({ retry });
+  };
+  const stream = () => model.provider.stream(request, (delta) => transcript.emit({ type: "delta", delta }), signal);
+  const reply = await withRetries(stream, signal, showWait).catch((error) => {
+    keepPartialReply(transcript, model, signal.aborted ? "aborted" : "failed");
+    throw error;
+  });
+  const parts = withUniqueCallIds(reply.parts, transcript);
+  transcript.append({ type: "assistant", model: model.ref, ...reply, parts });
+  return { ...reply, parts };
 }
 
 /** What the user has already read stays. Half-written calls do not. */

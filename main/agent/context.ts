@@ -30,11 +30,18 @@ export function buildMessages(branch: readonly Entry[], setup: EntryOf<"setup">)
 
 function userSide(entry: Entry, takesImages: boolean): ModelMessage[] {
   if (entry.type === "user") return [{ role: "user", content: sendable(entry.content, takesImages) }];
+  if (entry.type === "context") return [framed(entry.source, `\n${entry.text}\n`)];
   return entry.type === "notice" && entry.forModel ? [notice(entry.text)] : [];
 }
 
 function notice(text: string): ModelMessage {
-  return { role: "user", content: [{ type: "text", text: `<notice>${text.toWellFormed()}</notice>` }] };
+  return framed("notice", text);
+}
+
+function framed(tag: string, text: string): ModelMessage {
+  // Text that closed its own frame could pass for the user's words.
+  const inner = text.toWellFormed().replace(new RegExp(`</(?=\\s*${tag})`, "gi"), "<\\/");
+  return { role: "user", content: [{ type: "text", text: `<${tag}>${inner}</${tag}>` }] };
 }
 
 /** A reply together with the results of its calls. */

@@ -8,7 +8,7 @@ import { runTurn } from "./loop.ts";
 import { Questions } from "./questions.ts";
 import { missingResults } from "./recovery.ts";
 import { prepareSetup } from "./setup.ts";
-import type { Tool } from "./tool.ts";
+import type { Toolkit, TurnHandle } from "./toolkit.ts";
 import type { Transcript } from "./transcript.ts";
 
 /** What the host supplies to a conversation. */
@@ -17,7 +17,7 @@ export interface ConversationServices {
   interactive: boolean;
   /** Throws when the settings or the model choice do not allow a turn. */
   model(): Promise<Model>;
-  tools(): Promise<Tool[]>;
+  toolkits(): Toolkit[];
   policy(): Omit<Policy, "grants">;
   limitOutput(text: string): string;
   /** Another process has moved the conversation on, so what the tools remember is out of date. */
@@ -150,9 +150,14 @@ export class Conversation {
 
   async #run(model: Model, signal: AbortSignal): Promise<TurnOutcome> {
     const { transcript, services } = this;
+    const turn: TurnHandle = { signal, append: (entry) => void transcript.append(entry) };
     try {
-      const tools = await services.tools();
-      const setup = await prepareSetup(transcript, model, tools, services.home);
+      const toolkits = services.toolkits();
+      const [tools, sections] = await Promise.all([
+        Promise.all(toolkits.map((toolkit) => toolkit.tools())).then((lists) => lists.flat()),
+        Promise.all(toolkits.map((toolkit) => toolkit.instructions?.() ?? [])).then((lists) => lists.flat()),
+      ]);
+      const setup = await prepareSetup(transcript, model, tools, sections, services.home);
       const gate = {
         transcript,
         signal,
@@ -162,7 +167,12 @@ export class Conversation {
         questions: services.interactive ? this.#questions : undefined,
         limitOutput: services.limitOutput,
       };
-      await runTurn({ gate, model, setup, deliverInbox: () => this.#deliverInbox() });
+      try {
+        await Promise.all(toolkits.map((toolkit) => toolkit.beforeTurn?.(turn)));
+        await runTurn({ gate, model, setup, deliverInbox: () => this.#deliverInbox() });
+      } finally {
+        await Promise.all(toolkits.map((toolkit) => toolkit.afterTurn?.(turn)));
+      }
       return "finished";
     } catch (error) {
       if (signal.aborted) return "stopped";

@@ -14,6 +14,7 @@ export async function prepareSetup(
   transcript: Transcript,
   model: Model,
   tools: readonly Tool[],
+  featureSections: readonly string[],
   home: string,
 ): Promise<EntryOf<"setup">> {
   const { project } = transcript.state;
@@ -21,6 +22,7 @@ export async function prepareSetup(
   const sections = [
     systemPrompt.trim(),
     `Project folder: ${project}\nSystem: ${SYSTEMS[process.platform] ?? process.platform}`,
+    ...featureSections.map((section) => section.trim()),
     ...files.map(
       ({ path, text }) => `Follow these instructions from ${path}:\n<instructions>\n${text}\n</instructions>`,
     ),

@@ -45,7 +45,11 @@ export class Transcript {
 
   /** Shows a notice without storing it, as when the log itself is the trouble. */
   showOnly(level: NewEntry<"notice">["level"], text: string): void {
-    this.emit({ type: "entry", entry: placeEntry({ type: "notice", level, text }, this.#lastStoredId) });
+    this.show({ type: "notice", level, text });
+  }
+
+  show(draft: NewEntry<"notice" | "report">): void {
+    this.emit({ type: "entry", entry: placeEntry(draft, this.#lastStoredId) });
   }
 
   replaceBranch(entries: Entry[]): void {

@@ -7,12 +7,15 @@ import { printable } from "./usage.ts";
 export interface Printer {
   start(state: ConversationState): void;
   event(event: ConversationEvent): void;
+  /** What a slash command shows, in place of a turn. */
+  report(text: string): void;
 }
 
 export function jsonPrinter(): Printer {
   const line = (data: object) => process.stdout.write(`${JSON.stringify(data)}\n`);
   return {
     start: ({ id, project, model }) => line({ type: "start", version: 1, conversationId: id, project, model }),
+    report: (text) => line({ type: "end", outcome: "finished", report: text }),
     event(event) {
       if (event.type === "entry") line(event.entry);
       if (event.type === "delta" || event.type === "replyDiscarded") line(event);
@@ -36,6 +39,7 @@ export function textPrinter(): Printer {
   };
   return {
     start() {},
+    report: (text) => process.stdout.write(`${printable(text)}\n`),
     event(event) {
       if (event.type === "delta" && event.delta.type === "text" && streams) {
         process.stdout.write(printable(event.delta.text));

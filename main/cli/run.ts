@@ -13,6 +13,7 @@ const OPTIONS = {
   model: { type: "string" },
   "approval-mode": { type: "string" },
   continue: { type: "boolean" },
+  trust: { type: "boolean" },
   json: { type: "boolean" },
   help: { type: "boolean", short: "h" },
 } as const;
@@ -28,7 +29,11 @@ export async function run(args: string[]): Promise<number> {
   const project = projectPath(values.cwd);
   const prompt = await readPrompt(positionals);
 
-  const host = createHost({ environment: process.env, interactive: false });
+  const host = createHost({
+    environment: process.env,
+    interactive: false,
+    trustedProject: values.trust ? project : undefined,
+  });
   try {
     for (const { file, message, fatal } of await host.request("settings.problems", { project })) {
       if (!fatal) process.stderr.write(printable(`belay: ${file}, ${message}\n`));
@@ -64,6 +69,11 @@ function runTurn(host: Host, id: string, text: string, printer: Printer): Promis
         }
       })
       .then(() => host.request("conversations.send", { id, text }))
+      .then(({ report }) => {
+        if (report === undefined) return;
+        printer.report(report);
+        resolve("finished");
+      })
       .catch(reject);
   });
 }

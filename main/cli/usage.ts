@@ -9,6 +9,7 @@ Options for run:
   --model PROVIDER/ID         The model (default: modelRoles.default)
   --approval-mode MODE        prompt, custom or auto; a call that needs approval fails
   --continue                  Go on with the project's latest conversation
+  --trust                     Let the folder run what it configures, such as its MCP servers
   --json                      Print JSON lines
 
 Exit status: 0 finished, 1 failed, 2 wrong usage or settings, 130 interrupted

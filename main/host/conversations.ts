@@ -8,6 +8,7 @@ import {
 } from "../protocol/methods/conversations.ts";
 import type { Handlers } from "../protocol/methods/index.ts";
 import { projectPath } from "../storage/projects.ts";
+import { listCommands } from "./commands.ts";
 import type { TopicSource } from "./feature.ts";
 import { saveGrants } from "./grants.ts";
 import { Session, type SessionParts } from "./session.ts";
@@ -50,7 +51,8 @@ export function createConversations(parts: SessionParts) {
     if (spoke && !store.summaryOf(state.id)) store.saveSummary(state.id, state.project, state.entries);
     if (event.type !== "status" || !("running" in event.status || "approvals" in event.status)) return;
     context.announce({ type: "stale", method: "conversations.list" });
-    if (event.status.running === false) context.announce({ type: "stale", method: "projects.status" });
+    if (event.status.running !== false) return;
+    for (const method of ["projects.status", "trust.status"] as const) context.announce({ type: "stale", method });
   }
 
   const methods: Handlers<keyof typeof conversationMethods> = {
@@ -70,7 +72,7 @@ export function createConversations(parts: SessionParts) {
       return { id };
     },
     "conversations.configure": async ({ id, ...choices }) => (await use(id)).choose(choices),
-    "conversations.send": async ({ id, text }) => (await use(id)).conversation.send(text),
+    "conversations.send": async ({ id, text }) => (await use(id)).send(text),
     "conversations.retry": async ({ id }) => (await use(id)).conversation.retry(),
     "conversations.stop": async ({ id }) => (await slots.get(id)?.opening)?.conversation.stop(),
     "conversations.image": async ({ id, imageId }) => (await slotOf(id).opening).transcript.images.base64(imageId),
@@ -79,6 +81,8 @@ export function createConversations(parts: SessionParts) {
       if (!path) throw new UsageError(`${url} is not an artifact.`);
       return readPage(path, offset);
     },
+    "commands.list": async ({ project }) =>
+      (await listCommands(parts.commands, project)).map(({ run: _run, ...summary }) => summary),
     "approvals.answer": async ({ id, approvalId, answer }) => {
       const { conversation, project } = await use(id);
       await conversation.answer(approvalId, answer, (grants) => saveGrants(context.settings, project, grants));

@@ -1,9 +1,14 @@
-import type { Tool } from "../agent/tool.ts";
 import type { Artifacts } from "../output/artifacts.ts";
+import type { Entry } from "../protocol/entries.ts";
 import type { Settings } from "../protocol/settings/index.ts";
+import type { ModelRole } from "../protocol/settings/providers.ts";
 import type { AppEvent, TopicName, Topics } from "../protocol/topics.ts";
+import type { Model } from "../providers/provider.ts";
 import type { SecretStore } from "../storage/secrets.ts";
 import type { SettingsStore } from "../storage/settings.ts";
+import type { TrustStore } from "../storage/trust.ts";
+
+export type { Toolkit } from "../agent/toolkit.ts";
 
 /** What `createHost` hands to each feature. */
 export interface HostContext {
@@ -14,6 +19,7 @@ export interface HostContext {
   interactive: boolean;
   settings: SettingsStore;
   secrets: SecretStore;
+  trust: TrustStore;
   announce(event: AppEvent): void;
 }
 
@@ -25,16 +31,18 @@ export interface ToolScope {
   /** The conversation's folder, for state that must outlive the process. */
   directory: string;
   artifacts: Artifacts;
+  /** The conversation that this one works for, if it is a subagent. */
+  parent?: ToolScope;
+  /** The active branch, as it is now. */
+  entries(): readonly Entry[];
+  /** The model in that role, or else the conversation's own. */
+  model(role?: ModelRole): Promise<Model>;
+  /** Whether the user lets the project run the programs that it configures. */
+  trusted(): boolean;
   /** The settings in force for this project, as they are now. */
   settings(): Settings;
   /** Shows a line in the conversation; with `forModel`, the model reads it at its next step. */
   notify(level: "info" | "warning", text: string, forModel?: boolean): void;
-}
-
-export interface Toolkit {
-  /** Asked at the start of each turn. A change in names or descriptions breaks the provider's cache. */
-  tools(): Tool[] | Promise<Tool[]>;
-  close?(): void | Promise<void>;
 }
 
 /** Starts delivering a topic's events. None may reach `emit` that the returned snapshot already holds. */

@@ -5,6 +5,7 @@ import { ConversationStore } from "../storage/conversation-store.ts";
 import { belayHome } from "../storage/home.ts";
 import { SecretStore } from "../storage/secrets.ts";
 import { SettingsStore } from "../storage/settings.ts";
+import { TrustStore } from "../storage/trust.ts";
 import { createAppTopic } from "./app-topic.ts";
 import { createConversations } from "./conversations.ts";
 import type { HostContext, TopicSource } from "./feature.ts";
@@ -15,6 +16,7 @@ import { createSettings } from "./settings.ts";
 import { createProcesses, createShell } from "./shell.ts";
 import { subscribeBatched } from "./subscriptions.ts";
 import { createTerminals } from "./terminals.ts";
+import { createTrust } from "./trust.ts";
 
 /** Owns all state. The window and the command line are its clients. */
 export interface Host {
@@ -29,7 +31,12 @@ export interface Host {
   close(): Promise<void>;
 }
 
-export function createHost({ environment, interactive }: Pick<HostContext, "environment" | "interactive">): Host {
+interface HostOptions extends Pick<HostContext, "environment" | "interactive"> {
+  /** A project to trust for as long as this host lives. */
+  trustedProject?: string;
+}
+
+export function createHost({ environment, interactive, trustedProject }: HostOptions): Host {
   const home = belayHome(environment);
   const app = createAppTopic();
   const context: HostContext = {
@@ -38,9 +45,11 @@ export function createHost({ environment, interactive }: Pick<HostContext, "envi
     interactive,
     settings: new SettingsStore(home),
     secrets: new SecretStore(home),
+    trust: new TrustStore(home, trustedProject),
     announce: app.announce,
   };
 
+  const trust = createTrust(context);
   const providers = createProviders(context);
   const processes = createProcesses(context, providers.keyVariables);
   const terminals = createTerminals(context, processes);
@@ -49,12 +58,16 @@ export function createHost({ environment, interactive }: Pick<HostContext, "envi
     context,
     store: new ConversationStore(home),
     resolveModel: providers.resolveModel,
+    commands: [trust.commands],
     createToolkits: (scope) => [createFileToolkit(scope, join(home, "writes")), shell.toolkit(scope)],
   });
   const settings = createSettings(context, conversations.refresh);
 
+  context.trust.onChange(conversations.refresh);
+
   const handlers: Handlers<HostMethodName> = {
     ...createProjects(context),
+    ...trust.methods,
     ...settings.methods,
     ...providers.methods,
     ...conversations.methods,
@@ -72,6 +85,7 @@ export function createHost({ environment, interactive }: Pick<HostContext, "envi
     subscribe: (topic, id, listener) => subscribeBatched(sources[topic], id, listener),
     async close() {
       settings.close();
+      trust.close();
       await conversations.close();
       await terminals.close();
       await processes.close();

@@ -8,9 +8,11 @@ import { truncateMiddle } from "../output/truncate.ts";
 import type { ConversationStatus } from "../protocol/conversation.ts";
 import type { Entry, NewEntry } from "../protocol/entries.ts";
 import { UsageError } from "../protocol/errors.ts";
+import type { SendReceipt } from "../protocol/methods/conversations.ts";
 import type { Model } from "../providers/provider.ts";
 import type { ConversationStore } from "../storage/conversation-store.ts";
 import { projectPath } from "../storage/projects.ts";
+import { type CommandSource, interpret } from "./commands.ts";
 import type { HostContext, Toolkit, ToolScope } from "./feature.ts";
 
 export interface SessionParts {
@@ -18,6 +20,7 @@ export interface SessionParts {
   store: ConversationStore;
   resolveModel(ref: string): Promise<Model>;
   createToolkits(scope: ToolScope): Toolkit[];
+  commands: CommandSource[];
 }
 
 export type Choices = Omit<NewEntry<"choices">, "type">;
@@ -26,6 +29,7 @@ export type Choices = Omit<NewEntry<"choices">, "type">;
 export class Session {
   readonly conversation: Conversation;
   readonly artifacts: Artifacts;
+  readonly scope: ToolScope;
   #choices: Choices;
   #toolkits: Toolkit[] | undefined;
 
@@ -49,16 +53,21 @@ export class Session {
   ) {
     const { home, interactive } = parts.context;
     this.artifacts = new Artifacts(join(transcript.log.directory, "artifacts"));
+    this.scope = this.#createScope();
     this.#choices = storedChoices(transcript.state.entries, interactive);
     this.conversation = new Conversation(transcript, {
       home,
       interactive,
       model: () => this.#model(),
-      tools: async () => (await Promise.all(this.#openToolkits().map((toolkit) => toolkit.tools()))).flat(),
+      toolkits: () => {
+        this.#toolkits ??= parts.createToolkits(this.scope);
+        return this.#toolkits;
+      },
       policy: () => {
         const { approval, commands } = this.#settings().tools;
         const { approvalMode: mode } = this.#inForce();
-        return { mode, planning: false, trusted: false, project: this.project, home, tools: approval, commands };
+        const trusted = this.scope.trusted();
+        return { mode, planning: false, trusted, project: this.project, home, tools: approval, commands };
       },
       limitOutput: (text) => truncateMiddle(text, outputLimits(this.#settings().tools), this.artifacts),
       onReloaded: () => this.#closeToolkits(),
@@ -68,6 +77,14 @@ export class Session {
 
   get project(): string {
     return this.transcript.state.project;
+  }
+
+  /** Runs a slash command, or passes a message to the model. */
+  async send(text: string): Promise<SendReceipt> {
+    const result = await interpret(this.parts.commands, text, this.scope);
+    if ("send" in result) return this.conversation.send(result.send).then(() => ({}));
+    this.transcript.show({ type: "report", title: text.trim(), text: result.show });
+    return { report: result.show };
   }
 
   async choose(choices: Choices): Promise<void> {
@@ -120,20 +137,24 @@ export class Session {
     return resolved;
   }
 
-  #openToolkits(): Toolkit[] {
-    this.#toolkits ??= this.parts.createToolkits({
-      conversationId: this.transcript.state.id,
+  #createScope(): ToolScope {
+    const { transcript } = this;
+    return {
+      conversationId: transcript.state.id,
       project: this.project,
-      directory: this.transcript.log.directory,
+      directory: transcript.log.directory,
       artifacts: this.artifacts,
+      entries: () => transcript.state.entries,
+      model: (role) => {
+        const ref = role && this.#settings().modelRoles[role];
+        return ref ? this.parts.resolveModel(ref) : this.#model();
+      },
+      trusted: () => this.parts.context.trust.isTrusted(this.project),
       settings: () => this.#settings(),
       notify: (level, text, forModel) => {
-        this.conversation
-          .note({ type: "notice", level, text, forModel })
-          .catch(() => this.transcript.showOnly(level, text));
+        this.conversation.note({ type: "notice", level, text, forModel }).catch(() => transcript.showOnly(level, text));
       },
-    });
-    return this.#toolkits;
+    };
   }
 
   async #closeToolkits(): Promise<void> {

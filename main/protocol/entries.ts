@@ -75,6 +75,19 @@ const noticeEntry = z.object({
   forModel: z.boolean().optional(),
 });
 
+/** Background that Belay hands the model, such as recalled memories. The user sees it folded under `title`. */
+const contextEntry = z.object({
+  ...placed,
+  type: z.literal("context"),
+  /** The feature that it came from, and the tag around it in a request. */
+  source: z.string().regex(/^[a-z-]+$/),
+  title: z.string(),
+  text: z.string(),
+});
+
+/** Markdown that a slash command shows to the user alone. */
+const reportEntry = z.object({ ...placed, type: z.literal("report"), title: z.string(), text: z.string() });
+
 export const entry = z.discriminatedUnion("type", [
   setupEntry,
   choicesEntry,
@@ -83,6 +96,8 @@ export const entry = z.discriminatedUnion("type", [
   decisionEntry,
   resultEntry,
   noticeEntry,
+  contextEntry,
+  reportEntry,
 ]);
 
 export type LogHeader = z.infer<typeof logHeader>;

@@ -1,12 +1,15 @@
 import { memo } from "react";
 import { useHostQuery } from "../host/queries.ts";
+import { TrustQuestion } from "../trust/TrustQuestion.tsx";
 import { Callout } from "../ui/feedback.tsx";
 import styles from "./App.module.css";
 
-/** What is wrong with the settings or the project's folder. */
+/** What the settings or the project's folder need from the user. */
 export const Problems = memo(function Problems({ project }: { project?: string }) {
   const problems = useHostQuery("settings.problems", { project }).data ?? [];
   const status = useHostQuery("projects.status", { path: project ?? "" }, project !== undefined).data;
+  const trust = useHostQuery("trust.status", { project: project ?? "" }, project !== undefined).data;
+  const asksTrust = trust && trust.configured.length > 0 && (trust.state === "unasked" || trust.state === "changed");
   return (
     <div className={styles.problems}>
       {status?.exists === false && (
@@ -14,6 +17,7 @@ export const Problems = memo(function Problems({ project }: { project?: string }
           The folder <code>{project}</code> is gone. Put it back, or drop it here from its new place.
         </Callout>
       )}
+      {project && asksTrust && <TrustQuestion project={project} status={trust} />}
       {problems.map(({ file, message, fatal }) => (
         <Callout key={file + message} level={fatal ? "error" : "warning"} role="alert">
           <code>{file}</code>: {message}

@@ -8,6 +8,7 @@ import { Markdown } from "../markdown/Markdown.tsx";
 import { Button } from "../ui/controls.tsx";
 import { ErrorBoundary } from "../ui/ErrorBoundary.tsx";
 import { Callout } from "../ui/feedback.tsx";
+import { Aside } from "./Aside.tsx";
 import { Content } from "./Content.tsx";
 import { FoldContext } from "./Fold.tsx";
 import { Reasoning } from "./Reasoning.tsx";
@@ -71,6 +72,8 @@ function RowView({ row, state }: { row: Row; state: ConversationState }) {
       return <ToolCard call={row} state={state} />;
     case "notice":
       return <Callout level={row.level}>{row.text}</Callout>;
+    case "aside":
+      return <Aside entry={row.entry} />;
     case "marker":
       return <div className={styles.marker}>{row.text}</div>;
     case "status":

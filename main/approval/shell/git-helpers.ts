@@ -17,35 +17,52 @@ const indexes = new Map<string, { stamp: string; hasSubmodules: boolean }>();
  * It reads files and never runs git. Every folder above counts too, since git passes over a broken repository.
  */
 export async function findGitHelper(folder: string): Promise<string | undefined> {
+  const [helper] = configuredGitHelpers(folder);
+  if (helper) return helper;
+  const found = await Promise.all(gitFoldersAbove(folder).map(({ own }) => hasSubmodules(own).catch(() => true)));
+  return found.includes(true) ? "submodules, with settings of their own" : undefined;
+}
+
+/** All of that but the submodules. */
+export function configuredGitHelpers(folder: string): string[] {
   try {
-    for (let current = folder; ; current = dirname(current)) {
-      const helper = await helperAt(current);
-      if (helper || dirname(current) === current) return helper;
-    }
+    const bare = foldersUp(folder).filter(isBareRepository);
+    return [...bare.map((path) => `a bare repository at ${path}`), ...gitFoldersAbove(folder).flatMap(helpersOf)];
   } catch {
-    return "settings that Belay cannot read";
+    return ["settings that Belay cannot read"];
   }
 }
 
-async function helperAt(folder: string): Promise<string | undefined> {
-  const has = (name: string) => existsSync(join(folder, name));
-  if (has("HEAD") && (has("objects") || has("commondir"))) return "a bare repository in its folders";
-  if (!has(".git")) return undefined;
+function foldersUp(folder: string): string[] {
+  return dirname(folder) === folder ? [folder] : [folder, ...foldersUp(dirname(folder))];
+}
 
-  const dotGit = join(folder, ".git");
-  const own = isFolder(dotGit) ? dotGit : pointedAt(folder, readSmall(dotGit).replace(/^gitdir: /, ""));
+function isBareRepository(folder: string): boolean {
+  const has = (name: string) => existsSync(join(folder, name));
+  return has("HEAD") && (has("objects") || has("commondir"));
+}
+
+function gitFoldersAbove(folder: string): { top: string; own: string }[] {
+  return foldersUp(folder).flatMap((top) => {
+    const dotGit = join(top, ".git");
+    if (!existsSync(dotGit)) return [];
+    return { top, own: isFolder(dotGit) ? dotGit : pointedAt(top, readSmall(dotGit).replace(/^gitdir: /, "")) };
+  });
+}
+
+function helpersOf({ top, own }: { top: string; own: string }): string[] {
   const common = pointedAt(own, readSmall(join(own, "commondir")) || ".");
   const settings = [join(common, "config"), join(own, "config.worktree")].flatMap((file) =>
     settingsIn(readSmall(file)),
   );
-  const live = settings.find(({ key }) => !INERT_GIT_SETTING.test(key));
-  if (live) return `the setting ${live.key}`;
-
-  const hooksPaths = settings.filter(({ key }) => key === "core.hookspath").map(({ value }) => value);
-  if (hooksPaths.some((path) => !/^[\w./-]+$/.test(path))) return "the setting core.hookspath";
-  const hookFolders = [join(common, "hooks"), ...hooksPaths.map((path) => realPath(folder, path))];
-  if (hookFolders.some((hooks) => existsSync(join(hooks, "post-index-change")))) return "a post-index-change hook";
-  return (await hasSubmodules(own)) ? "submodules, with settings of their own" : undefined;
+  const hooksPaths = settings.filter(({ key }) => key === "core.hookspath");
+  const live = [
+    ...settings.filter(({ key }) => !INERT_GIT_SETTING.test(key)),
+    ...hooksPaths.filter(({ value }) => !/^[\w./-]+$/.test(value)),
+  ];
+  const hookFolders = [join(common, "hooks"), ...hooksPaths.map(({ value }) => realPath(top, value))];
+  const hooks = hookFolders.map((hooks) => join(hooks, "post-index-change")).filter((hook) => existsSync(hook));
+  return [...live.map(({ key, value }) => `the setting ${key} = ${value}`), ...hooks.map((hook) => `the hook ${hook}`)];
 }
 
 function pointedAt(base: string, line: string): string {

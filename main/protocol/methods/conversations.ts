@@ -14,6 +14,18 @@ export interface ConversationSummary {
   activity: "idle" | "running" | "needsYou" | "failed";
 }
 
+export interface CommandSummary {
+  /** Without the slash. */
+  name: string;
+  description: string;
+  argumentHint?: string;
+}
+
+export interface SendReceipt {
+  /** The message was a command, which showed this and began no turn. */
+  report?: string;
+}
+
 export const conversationId = z.string().regex(/^[\w-]{1,64}$/);
 const id = z.object({ id: conversationId });
 const choices = { model: modelRef.optional(), approvalMode: approvalMode.optional() };
@@ -28,7 +40,9 @@ export const conversationMethods = {
   "conversations.create": returning<{ id: string }>().takes(z.object({ project: z.string(), ...choices })),
   "conversations.configure": returning().takes(id.extend(choices)),
   /** Returns once the message is accepted; the turn's progress comes by subscription. */
-  "conversations.send": returning().takes(id.extend({ text: z.string().regex(/\S/, "The message is empty") })),
+  "conversations.send": returning<SendReceipt>().takes(
+    id.extend({ text: z.string().regex(/\S/, "The message is empty") }),
+  ),
   /** Runs the model again on the history as it stands, as after a failure. */
   "conversations.retry": returning().takes(id),
   /** Returns once the turn has ended. */
@@ -39,5 +53,6 @@ export const conversationMethods = {
   "conversations.artifact": returning<{ text: string; nextOffset: number | null; size: number }>().takes(
     id.extend({ url: z.string(), offset: z.int().nonnegative() }),
   ),
+  "commands.list": returning<CommandSummary[]>().takes(z.object({ project: z.string() })),
   "approvals.answer": returning().takes(id.extend({ approvalId: z.string(), answer: approvalAnswer })),
 };

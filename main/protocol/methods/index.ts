@@ -4,13 +4,14 @@ import { conversationMethods } from "./conversations.ts";
 import type { Method } from "./define.ts";
 import { desktopMethods } from "./desktop.ts";
 import { jobMethods } from "./jobs.ts";
-import { projectMethods } from "./projects.ts";
+import { projectMethods, trustMethods } from "./projects.ts";
 import { providerMethods } from "./providers.ts";
 import { settingsMethods } from "./settings.ts";
 import { terminalMethods } from "./terminals.ts";
 
 export const methods = {
   ...projectMethods,
+  ...trustMethods,
   ...conversationMethods,
   ...settingsMethods,
   ...providerMethods,

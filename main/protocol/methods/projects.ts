@@ -14,6 +14,21 @@ export interface ProjectStatus {
   branch: string | null;
 }
 
+/** Something in a folder that names programs to run. */
+export interface Configured {
+  what: string;
+  /** Relative to the project. */
+  path: string;
+  detail: string;
+}
+
+export interface TrustStatus {
+  /** `changed`: it was trusted, with another configuration. */
+  state: "trusted" | "declined" | "unasked" | "changed";
+  configured: Configured[];
+  fingerprint: string;
+}
+
 const path = z.object({ path: z.string().min(1) });
 
 export const projectMethods = {
@@ -25,4 +40,11 @@ export const projectMethods = {
   /** Takes it off the list. The folder and its conversations stay. */
   "projects.close": returning().takes(path),
   "projects.status": returning<ProjectStatus>().takes(path),
+};
+
+const project = z.object({ project: z.string().min(1) });
+
+export const trustMethods = {
+  "trust.status": returning<TrustStatus>().takes(project),
+  "trust.answer": returning().takes(project.extend({ fingerprint: z.string(), trusted: z.boolean() })),
 };

@@ -32,7 +32,12 @@ export const providerSettings = z.object({
 
 export const modelRoles = z.object({
   default: modelRef.optional().describe("The model for new conversations"),
+  smol: modelRef.optional().describe("A quick, cheap model for titles, commit messages and memory"),
+  slow: modelRef.optional().describe("The strongest model, for /model slow and for subagents that ask for it"),
+  plan: modelRef.optional().describe("The model in plan mode"),
+  task: modelRef.optional().describe("The model for subagents"),
 });
 
+export type ModelRole = keyof typeof modelRoles.shape;
 export type ProviderSettings = z.infer<typeof providerSettings>;
 export type ModelSettings = z.infer<typeof modelSettings>;

@@ -1,0 +1,31 @@
+import { randomUUID } from "node:crypto";
+import type { Retry } from "../protocol/conversation.ts";
+import type { Usage } from "../protocol/messages.ts";
+import { textOf } from "../protocol/text.ts";
+import type { Model, ModelRequest } from "../providers/provider.ts";
+import { withRetries } from "./retry.ts";
+
+interface Question {
+  system: string;
+  prompt: string;
+  signal: AbortSignal;
+  onWait?(retry: Retry | null): void;
+}
+
+/** One answer from a model, outside any conversation and without tools. Throws unless the answer came whole. */
+export async function complete(
+  model: Model,
+  { system, prompt, signal, onWait }: Question,
+): Promise<{ text: string; usage?: Usage }> {
+  const request: ModelRequest = {
+    model: model.id,
+    system: system.trim(),
+    tools: [],
+    messages: [{ role: "user", content: [{ type: "text", text: prompt.toWellFormed() }] }],
+    cacheKey: randomUUID(),
+    loadImage: () => "",
+  };
+  const reply = await withRetries(() => model.provider.stream(request, () => {}, signal), signal, onWait);
+  if (reply.stop !== "end") throw new Error(`${model.ref} ${reply.stop === "refusal" ? "refused" : "was cut off"}.`);
+  return { text: textOf(reply.parts).trim(), usage: reply.usage };
+}

@@ -1,0 +1,77 @@
+import { createHash } from "node:crypto";
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import * as z from "zod";
+import { configuredGitHelpers } from "../approval/shell/git-helpers.ts";
+import type { Configured, TrustStatus } from "../protocol/methods/projects.ts";
+import { JsonFile } from "./json-file.ts";
+
+const MAX_SHOWN_BYTES = 1024 * 1024;
+const VIRTUAL_ENVIRONMENTS = [".venv", "venv"];
+
+/** By project: the user's answer, and the configuration that it was given for. */
+const answers = z.record(z.string(), z.object({ fingerprint: z.string(), trusted: z.boolean() }));
+
+/** Which folders may run the programs that they name. An answer lapses when what they name changes. */
+export class TrustStore {
+  readonly #file: JsonFile<z.infer<typeof answers>>;
+  readonly #listeners = new Set<(project: string) => void>();
+
+  /** `forThisRun` is trusted without being remembered. */
+  constructor(
+    home: string,
+    private readonly forThisRun?: string,
+  ) {
+    this.#file = new JsonFile(join(home, "trust.json"), 1, answers, {});
+  }
+
+  isTrusted(project: string): boolean {
+    if (project === this.forThisRun) return true;
+    return this.#file.read()[project]?.trusted === true && this.status(project).state === "trusted";
+  }
+
+  status(project: string): TrustStatus {
+    const configured = configuredIn(project);
+    const fingerprint = createHash("sha256").update(JSON.stringify(configured)).digest("hex");
+    const answer = this.#file.read()[project];
+    const stands = answer?.trusted ? "trusted" : "declined";
+    const lapsed = answer?.trusted ? "changed" : "unasked";
+    const state = project === this.forThisRun ? "trusted" : answer?.fingerprint === fingerprint ? stands : lapsed;
+    return { state, configured, fingerprint };
+  }
+
+  /** `fingerprint` is that of what the user was shown, so a change in the meantime is asked about anew. */
+  async answer(project: string, fingerprint: string, trusted: boolean): Promise<void> {
+    await this.#file.update((all) => ({ ...all, [project]: { fingerprint, trusted } }));
+    this.changed(project);
+  }
+
+  onChange(listener: (project: string) => void): void {
+    this.#listeners.add(listener);
+  }
+
+  changed(project: string): void {
+    for (const listener of this.#listeners) listener(project);
+  }
+}
+
+function configuredIn(project: string): Configured[] {
+  const gitHelpers = configuredGitHelpers(project);
+  const file = (what: string, path: string) => {
+    const detail = contentsOf(join(project, path));
+    return detail === undefined ? [] : [{ what, path, detail }];
+  };
+  return [
+    ...file("MCP servers", ".mcp.json"),
+    ...VIRTUAL_ENVIRONMENTS.flatMap((name) => file("a Python interpreter", `${name}/pyvenv.cfg`)),
+    ...(gitHelpers.length > 0 ? [{ what: "git helpers", path: ".git", detail: gitHelpers.join("\n") }] : []),
+    ...file("git submodules", ".gitmodules"),
+  ];
+}
+
+function contentsOf(path: string): string | undefined {
+  if (!existsSync(path)) return undefined;
+  const stats = statSync(path);
+  if (stats.isFile() && stats.size <= MAX_SHOWN_BYTES) return readFileSync(path, "utf8");
+  return `(too large or not a file; changed ${stats.ctime.toISOString()})`;
+}

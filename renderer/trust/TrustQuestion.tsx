@@ -1,0 +1,39 @@
+import type { TrustStatus } from "../../main/protocol/methods/projects.ts";
+import { request } from "../host/client.ts";
+import { Button } from "../ui/controls.tsx";
+import { Callout } from "../ui/feedback.tsx";
+import { showError } from "../ui/toasts.tsx";
+import styles from "./TrustQuestion.module.css";
+
+export function TrustQuestion({ project, status }: { project: string; status: TrustStatus }) {
+  const { state, configured, fingerprint } = status;
+  const answer = (trusted: boolean) => request("trust.answer", { project, fingerprint, trusted }).catch(showError);
+  const names = new Intl.ListFormat("en-GB").format(new Set(configured.map(({ what }) => what)));
+  return (
+    <Callout
+      level="warning"
+      role="status"
+      action={
+        <span className={styles.choices}>
+          <Button variant="quiet" onClick={() => answer(false)}>
+            Not now
+          </Button>
+          <Button onClick={() => answer(true)}>Trust this folder</Button>
+        </span>
+      }
+    >
+      <details className={styles.details}>
+        <summary>
+          {state === "changed" && "Changed since you trusted it: "}
+          This folder configures {names}. Nothing of that runs until you trust it.
+        </summary>
+        {configured.map(({ path, detail }) => (
+          <figure key={path}>
+            <figcaption>{path}</figcaption>
+            <pre>{detail}</pre>
+          </figure>
+        ))}
+      </details>
+    </Callout>
+  );
+}
