@@ -43,7 +43,7 @@ export function createHost({ environment, interactive, trustedProject }: HostOpt
     home,
     environment,
     interactive,
-    settings: new SettingsStore(home),
+    settings: new SettingsStore(home, environment),
     secrets: new SecretStore(home),
     trust: new TrustStore(home, trustedProject),
     announce: app.announce,

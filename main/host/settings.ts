@@ -1,19 +1,70 @@
 import { unwatchFile, watchFile } from "node:fs";
+import { UsageError } from "../protocol/errors.ts";
 import type { Handlers, MethodName } from "../protocol/methods/index.ts";
-import type { settingsMethods } from "../protocol/methods/settings.ts";
+import { HIDDEN, type SettingsView, type settingsMethods } from "../protocol/methods/settings.ts";
+import { type Field, fieldAt, mapScalars } from "../protocol/settings/fields.ts";
+import { type Settings, settingsRoot } from "../protocol/settings/index.ts";
 import type { HostContext } from "./feature.ts";
 
-const FROM_SETTINGS: MethodName[] = ["settings.problems", "providers.list", "conversations.defaults"];
+const FROM_SETTINGS: MethodName[] = [
+  "settings.get",
+  "settings.hasSecret",
+  "settings.problems",
+  "providers.list",
+  "conversations.defaults",
+];
+const REFERENCE = /^\$\{\w+\}$/;
 
-export function createSettings({ settings, interactive, announce }: HostContext, onChange: () => void) {
-  const changed = () => {
+export function createSettings({ settings, secrets, interactive, announce }: HostContext, onChange: () => void) {
+  function changed(): void {
     for (const method of FROM_SETTINGS) announce({ type: "stale", method });
     onChange();
-  };
-  // Polling one file sees through links, and through editors that save by renaming.
-  if (interactive) watchFile(settings.path, { interval: 1000, persistent: false }, changed);
+  }
+
+  function view(): SettingsView {
+    const overrides = settings.overrides.map(({ path, variable }) => [path.join("."), variable]);
+    const values = mapScalars(settingsRoot, settings.get(), hideSecret) as Settings;
+    return { file: settings.path, values, overrides: Object.fromEntries(overrides) };
+  }
+
   const methods: Handlers<keyof typeof settingsMethods> = {
+    "settings.get": view,
     "settings.problems": ({ project }) => settings.problems(project),
+    async "settings.set"({ path, value }) {
+      mapScalars(knownField(path), value, refuseHidden);
+      await settings.set(path, value);
+      changed();
+    },
+    "settings.hasSecret": async ({ path }) => (await secrets.get(secretName(path))) !== undefined,
+    async "settings.setSecret"({ path, value }) {
+      const name = secretName(path);
+      await (value ? secrets.set(name, value) : secrets.delete(name));
+      await settings.set(path, undefined);
+      changed();
+    },
   };
+
+  // Polling one file sees through links, and through editors that save by renaming.
+  if (interactive) watchFile(settings.path, { interval: 500, persistent: false }, changed);
   return { methods, close: () => unwatchFile(settings.path, changed) };
+}
+
+function knownField(path: string[]): Field {
+  const field = fieldAt(settingsRoot, path);
+  if (!field) throw new UsageError(`There is no setting ${path.join(".")}.`);
+  return field;
+}
+
+function secretName(path: string[]): string {
+  if (!knownField(path).secret) throw new UsageError(`${path.join(".")} does not hold a secret.`);
+  return path.join(".");
+}
+
+function hideSecret(value: unknown, { secret }: Field): unknown {
+  return secret && value && !REFERENCE.test(String(value)) ? HIDDEN : value;
+}
+
+/** A form that saved back what it was shown would replace a key with dots. */
+function refuseHidden(value: unknown, { path }: Field): void {
+  if (value === HIDDEN) throw new UsageError(`${path.join(".")} is hidden. Type it again, or leave it out.`);
 }

@@ -1,10 +1,12 @@
 import { join } from "node:path";
 import { UsageError } from "../protocol/errors.ts";
 import type { SettingsProblem } from "../protocol/methods/settings.ts";
+import { valueAt } from "../protocol/settings/fields.ts";
 import { type Settings, settingsSchema } from "../protocol/settings/index.ts";
 import { saveAtomically } from "./files.ts";
 import { withLock } from "./lock.ts";
 import { ignoredProjectKeys, withProjectFile, withSavedRules } from "./project-settings.ts";
+import { type Override, overridesIn, withOverrides } from "./settings-environment.ts";
 import { type ParsedSettings, parseSettings, SettingsFile } from "./settings-file.ts";
 import { setYamlKey } from "./yaml-edit.ts";
 
@@ -20,7 +22,13 @@ export class SettingsStore {
   readonly #projectFiles = new Map<string, SettingsFile>();
   readonly #resolved = new Map<string | undefined, Resolved>();
 
-  constructor(private readonly home: string) {
+  readonly overrides: Override[];
+
+  constructor(
+    private readonly home: string,
+    environment: NodeJS.ProcessEnv,
+  ) {
+    this.overrides = overridesIn(environment);
     this.#user = new SettingsFile(join(home, "config.yml"));
   }
 
@@ -37,6 +45,7 @@ export class SettingsStore {
     if (!user.settings || (own && !own.settings)) return last?.settings ?? user.settings ?? settingsSchema.parse({});
     let settings = project === undefined ? user.settings : withSavedRules(user.settings, project);
     if (own?.settings) settings = withProjectFile(settings, own.settings, own.written);
+    settings = withOverrides(settings, this.overrides);
     this.#resolved.set(project, { user, own, settings });
     return settings;
   }
@@ -68,8 +77,7 @@ export class SettingsStore {
       const text = this.#user.text();
       const before = parseSettings(this.path, text);
       refuseFatal(before.problems);
-      const old = path.reduce<unknown>((data, key) => (data as Record<string, unknown>)?.[key], before.written);
-      const edited = setYamlKey(text, path, change(old));
+      const edited = setYamlKey(text, path, change(valueAt(before.written, path)));
       refuseFatal(parseSettings(this.path, edited).problems);
       if (edited !== text) await saveAtomically(this.path, edited);
     });

@@ -1,8 +1,10 @@
 import { FolderOpen } from "lucide-react";
 import { useEffect } from "react";
 import { useHostQuery } from "../host/queries.ts";
+import { settingsTab } from "../settings/open.ts";
 import { Sidebar } from "../sidebar/Sidebar.tsx";
 import { Button } from "../ui/controls.tsx";
+import { deferred } from "../ui/deferred.tsx";
 import { EmptyState } from "../ui/feedback.tsx";
 import { Splitter } from "../ui/Splitter.tsx";
 import { useStore } from "../ui/store.ts";
@@ -15,6 +17,8 @@ import { Problems } from "./Problems.tsx";
 import { useShortcuts } from "./shortcuts.ts";
 import { Workspace } from "./Workspace.tsx";
 
+const SettingsDialog = deferred(async () => (await import("../settings/SettingsDialog.tsx")).SettingsDialog);
+
 export function App() {
   const selected = useStore(selection);
   const showsSidebar = useStore(sidebarOpen) || !selected;
@@ -23,6 +27,7 @@ export function App() {
     <div className={styles.app}>
       {showsSidebar && <SidebarPane />}
       <main className={styles.main}>{selected ? <Workspace {...selected} /> : <Welcome />}</main>
+      {useStore(settingsTab) !== null && <SettingsDialog />}
       <DropTarget />
       <Toasts />
     </div>

@@ -1,9 +1,15 @@
 import { useEffect } from "react";
+import { openSettings } from "../settings/open.ts";
 import { hasMod, isComposing } from "../ui/keys.ts";
 import { toggleSidebar, toggleTerminal } from "./layout.ts";
 import { pickFolders, startConversation } from "./navigation.ts";
 
-const MOD_SHORTCUTS: Record<string, () => void> = { n: startConversation, o: pickFolders, b: toggleSidebar };
+const MOD_SHORTCUTS: Record<string, () => void> = {
+  n: startConversation,
+  o: pickFolders,
+  b: toggleSidebar,
+  ",": openSettings,
+};
 
 function actionFor(event: KeyboardEvent): (() => void) | undefined {
   if (isComposing(event) || event.altKey || event.shiftKey) return undefined;

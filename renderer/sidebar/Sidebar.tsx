@@ -1,8 +1,9 @@
-import { FolderPlus, SquarePen } from "lucide-react";
+import { FolderPlus, Settings, SquarePen } from "lucide-react";
 import { useMemo } from "react";
 import { pickFolders, selection, startConversation } from "../app/navigation.ts";
 import { useHostQuery } from "../host/queries.ts";
-import { IconButton } from "../ui/controls.tsx";
+import { openSettings } from "../settings/open.ts";
+import { Button, IconButton } from "../ui/controls.tsx";
 import { Callout } from "../ui/feedback.tsx";
 import { modLabel } from "../ui/keys.ts";
 import { useStore } from "../ui/store.ts";
@@ -43,6 +44,11 @@ export function Sidebar() {
             selectedId={selected?.project === project.path ? selected.conversationId : undefined}
           />
         ))}
+      </div>
+      <div className={styles.bottom}>
+        <Button variant="quiet" title={`Settings (${modLabel(",")})`} onClick={() => openSettings()}>
+          <Settings /> Settings
+        </Button>
       </div>
     </>
   );

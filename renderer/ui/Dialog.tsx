@@ -6,17 +6,19 @@ import styles from "./popup.module.css";
 
 interface DialogProps {
   title: string;
+  /** Replaces the default size and padding. */
+  className?: string;
   onClose(): void;
   children: ReactNode;
 }
 
 /** Open for as long as it is mounted. A stray click outside does not close it, since that would discard a form. */
-export function Dialog({ title, onClose, children }: DialogProps) {
+export function Dialog({ title, className = styles.form, onClose, children }: DialogProps) {
   return (
     <Base.Root open disablePointerDismissal onOpenChange={onClose}>
       <Base.Portal>
         <Base.Backdrop className={styles.backdrop} />
-        <Base.Popup className={`${styles.popup} ${styles.dialog}`}>
+        <Base.Popup className={`${styles.popup} ${styles.dialog} ${className}`}>
           <Base.Title className={styles.title}>{title}</Base.Title>
           {children}
           <IconButton label="Close" className={styles.close} onClick={onClose}>

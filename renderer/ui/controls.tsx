@@ -19,3 +19,11 @@ export function IconButton({ label, className = "", ...props }: ButtonProps & { 
 export function Input({ className = "", ...props }: ComponentProps<"input">) {
   return <input spellCheck={false} className={`${styles.input} ${className}`} {...props} />;
 }
+
+export function Select({ className = "", ...props }: ComponentProps<"select">) {
+  return <select className={`${styles.input} ${className}`} {...props} />;
+}
+
+export function Switch(props: Omit<ComponentProps<"input">, "className">) {
+  return <input type="checkbox" role="switch" aria-checked={props.checked} className={styles.switch} {...props} />;
+}

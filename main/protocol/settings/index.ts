@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { approvalSettings } from "./approvals.ts";
+import { rootField } from "./fields.ts";
 import { fileSettings } from "./files.ts";
 import { memorySettings } from "./memory.ts";
 import { modelRoles, providerId, providerSettings } from "./providers.ts";
@@ -22,5 +23,7 @@ export const settingsSchema = z.object({
   ...memorySettings,
   ...shellSettings,
 });
+
+export const settingsRoot = rootField(settingsSchema);
 
 export type Settings = z.infer<typeof settingsSchema>;

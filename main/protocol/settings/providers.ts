@@ -14,8 +14,11 @@ const modelSettings = z.object({
 export const providerSettings = z.object({
   api: z.enum(["anthropic", "openai-responses", "openai-chat"]).describe("The wire format"),
   baseUrl: z.string().min(1).describe("The server's address"),
-  apiKey: z.string().optional().describe("A key, or the environment variable that holds it"),
-  headers: z.record(z.string(), z.string()).optional().describe("Extra headers for every request"),
+  apiKey: z.string().optional().meta({ description: "A key, or the environment variable that holds it", secret: true }),
+  headers: z
+    .record(z.string(), z.string())
+    .optional()
+    .meta({ description: "Extra headers for every request", secret: true }),
   caFile: z.string().min(1).optional().describe("A PEM file of further certificates to trust"),
   idleTimeout: z
     .number()

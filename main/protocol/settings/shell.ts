@@ -2,11 +2,31 @@ import * as z from "zod";
 
 /** The output keys under `tools`. */
 export const outputSettings = {
-  artifactSpillThreshold: z.number().positive().default(50).describe("KiB of output above which the middle is elided"),
-  artifactHeadBytes: z.number().nonnegative().default(20).describe("KiB kept from the start"),
-  artifactTailBytes: z.number().nonnegative().default(20).describe("KiB kept from the end"),
-  artifactMaxBytes: z.number().nonnegative().default(16).describe("MiB of one output saved to disk; 0 saves all"),
-  outputMaxColumns: z.int().nonnegative().default(768).describe("Bytes kept of each line; 0 keeps all"),
+  artifactSpillThreshold: z
+    .number()
+    .positive()
+    .default(50)
+    .meta({ title: "Output limit", description: "KiB of output above which the middle is elided" }),
+  artifactHeadBytes: z
+    .number()
+    .nonnegative()
+    .default(20)
+    .meta({ title: "Head size", description: "KiB kept from the start" }),
+  artifactTailBytes: z
+    .number()
+    .nonnegative()
+    .default(20)
+    .meta({ title: "Tail size", description: "KiB kept from the end" }),
+  artifactMaxBytes: z
+    .number()
+    .nonnegative()
+    .default(16)
+    .meta({ title: "Saved output", description: "MiB of one output saved to disk; 0 saves all" }),
+  outputMaxColumns: z
+    .int()
+    .nonnegative()
+    .default(768)
+    .meta({ title: "Line width", description: "Bytes kept of each line; 0 keeps all" }),
 };
 
 /** The top-level keys for the shell. */

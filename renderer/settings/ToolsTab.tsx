@@ -1,0 +1,17 @@
+import { Section } from "./layout.tsx";
+import { Setting, SettingsUnder } from "./Setting.tsx";
+
+export function ToolsTab() {
+  return (
+    <>
+      <Section title="Files and commands">
+        <Setting path="edit.mode" label="Edit tools" />
+        <Setting path="read.defaultLimit" label="Lines per read" />
+        <Setting path="bashInterceptor.enabled" label="Prefer file tools to the shell" />
+      </Section>
+      <Section title="Output" description="How much of a long result the model reads. It can page through the rest.">
+        <SettingsUnder path="tools" except={["approvalMode"]} />
+      </Section>
+    </>
+  );
+}
