@@ -17,15 +17,20 @@ function folderArguments(): string[] {
   return words.slice(process.defaultApp ? 1 : 0).map((folder) => resolve(folder));
 }
 
+function bringForward(window: BrowserWindow): void {
+  if (window.isMinimized()) window.restore();
+  window.focus();
+}
+
 async function start(folders: string[]): Promise<void> {
   const host = createHost({ environment: process.env, interactive: true });
   let window: BrowserWindow | undefined;
 
   async function show(wanted: string[]): Promise<void> {
     await app.whenReady();
+    // Focusing a window that has only just been made leaves its page 0 by 0 pixels on X11.
     if (!window || window.isDestroyed()) window = openMainWindow();
-    if (window.isMinimized()) window.restore();
-    window.focus();
+    else bringForward(window);
     for (const path of wanted) {
       await host.request("projects.show", { path }).catch((error) => {
         void dialog.showMessageBox({ type: "error", message: "Cannot open the folder", detail: messageOf(error) });
