@@ -1,3 +1,5 @@
+import { outputLimits } from "../output/limits.ts";
+import { firstBytes } from "../output/utf8.ts";
 import type { Settings } from "../protocol/settings/index.ts";
 import { lineRange } from "./ranges.ts";
 import type { Seen } from "./snapshots.ts";
@@ -5,7 +7,7 @@ import type { Seen } from "./snapshots.ts";
 export interface Limits {
   /** Bytes of all lines together. */
   maxBytes: number;
-  /** Bytes of one line; 0 for no limit. */
+  /** Bytes of one line; infinite for no limit. */
   maxColumns: number;
 }
 
@@ -13,8 +15,8 @@ export interface Limits {
 const FRAME_BYTES = 512;
 
 export function limitsOf({ tools }: Settings): Limits {
-  const threshold = Math.floor(tools.artifactSpillThreshold * 1024);
-  return { maxBytes: Math.max(threshold - FRAME_BYTES, Math.ceil(threshold / 2)), maxColumns: tools.outputMaxColumns };
+  const { spillThreshold, maxColumns } = outputLimits(tools);
+  return { maxBytes: Math.max(spillThreshold - FRAME_BYTES, Math.ceil(spillThreshold / 2)), maxColumns };
 }
 
 export function header(name: string, tag: string): string {
@@ -24,10 +26,11 @@ export function header(name: string, tag: string): string {
 /** The line as it is, or its first `maxBytes` bytes and an ellipsis. */
 export function cutLine(text: string, maxBytes: number): string {
   // A UTF-16 unit takes at most three bytes, which spares most lines the count.
-  if (maxBytes === 0 || text.length * 3 <= maxBytes || Buffer.byteLength(text) <= maxBytes) return text;
-  const { read } = new TextEncoder().encodeInto(text, new Uint8Array(maxBytes));
-  return `${text.slice(0, read)}…`;
+  if (text.length * 3 <= maxBytes || Buffer.byteLength(text) <= maxBytes) return text;
+  return `${firstBytes(text, maxBytes)}…`;
 }
+
+export const UNMARKED = () => "";
 
 /** Lines on their way to the model: keeps them within the limits, and knows exactly which got through. */
 export class Page {
@@ -41,21 +44,22 @@ export class Page {
 
   constructor(
     readonly limits: Limits,
-    private readonly numbered = true,
+    /** What goes before a line's number. Without it, lines have no numbers. */
+    private readonly mark?: (index: number) => string,
   ) {}
 
   /** Takes lines in rising order, and answers false once the page is full. */
-  add(index: number, text: string, mark = ""): boolean {
+  add(index: number, text: string): boolean {
     if (this.stoppedAt !== undefined) return false;
     const { maxBytes, maxColumns } = this.limits;
-    const shown = cutLine(text, Math.min(maxColumns || maxBytes, maxBytes));
-    const row = this.numbered ? `${mark}${index + 1}:${shown}` : shown;
+    const shown = cutLine(text, Math.min(maxColumns, maxBytes));
+    const row = this.mark ? `${this.mark(index)}${index + 1}:${shown}` : shown;
     this.#bytes += Buffer.byteLength(row) + 1;
     if (this.#bytes > maxBytes && this.rows.length > 0) {
       this.stoppedAt = index;
       return false;
     }
-    if (this.numbered && index > (this.seen.shown.at(-1)?.end ?? index)) this.rows.push("...");
+    if (this.mark && index > (this.seen.shown.at(-1)?.end ?? index)) this.rows.push("...");
     this.rows.push(row);
     extend(this.seen.shown, index);
     if (shown === text) extend(this.seen.whole, index);

@@ -1,9 +1,10 @@
 import { lstatSync, readlinkSync } from "node:fs";
 import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
+import { count } from "../protocol/text.ts";
 import { MAX_EDIT_BYTES, modeOf, statFile, TOO_LARGE } from "./disk.ts";
 import { UTF8 } from "./encoding.ts";
-import { header, type Limits, Page } from "./page.ts";
+import { header, type Limits, Page, UNMARKED } from "./page.ts";
 import { firstGap, type Range } from "./ranges.ts";
 import type { SnapshotStore } from "./snapshots.ts";
 import { decodedChunks, streamLines } from "./stream-lines.ts";
@@ -48,7 +49,7 @@ export async function readStreamed(request: ReadRequest, title = request.name): 
 /** A line an entry, so that selectors page through a folder as through a file. */
 export async function readFolder(request: ReadRequest): Promise<Reading> {
   const names = (await readdir(request.path)).sort();
-  const page = new Page(request.limits, false);
+  const page = new Page(request.limits);
   for (const { start, end } of boundedRanges(request)) {
     names.slice(start, end).every((name, offset) => page.add(start + offset, describeEntry(request.path, name)));
   }
@@ -57,10 +58,15 @@ export async function readFolder(request: ReadRequest): Promise<Reading> {
   return { text: [`${request.name}/ (mode, bytes, name)`, ...page.rows, ...notes].join("\n"), detail };
 }
 
+/** A name that stays on one line of a list. */
+export function listedName(name: string): string {
+  return /[\r\n]/.test(name) ? JSON.stringify(name) : name;
+}
+
 function describeEntry(folder: string, name: string): string {
   const path = join(folder, name);
   const stats = lstatSync(path, { throwIfNoEntry: false });
-  const shown = /[\r\n]/.test(name) ? JSON.stringify(name) : name;
+  const shown = listedName(name);
   if (!stats) return `? ? ${shown}`;
   if (stats.isSymbolicLink()) return `link - ${shown} -> ${readlinkSync(path)}`;
   return stats.isDirectory() ? `${modeOf(stats)} - ${shown}/` : `${modeOf(stats)} ${stats.size} ${shown}`;
@@ -100,7 +106,7 @@ async function measure(bytes: Buffer) {
 }
 
 function pageFor({ limits, raw }: ReadRequest): Page {
-  return raw ? new Page({ ...limits, maxColumns: 0 }, false) : new Page(limits);
+  return raw ? new Page({ ...limits, maxColumns: Infinity }) : new Page(limits, UNMARKED);
 }
 
 function boundedRanges({ ranges, raw, defaultLimit }: ReadRequest): Range[] {
@@ -110,10 +116,6 @@ function boundedRanges({ ranges, raw, defaultLimit }: ReadRequest): Range[] {
 function reading({ raw }: ReadRequest, title: string, page: Page, notes: string[]): Reading {
   const lines = page.seen.shown.reduce((sum, { start, end }) => sum + end - start, 0);
   return { text: [...(raw ? [] : [title]), ...page.rows, ...notes].join("\n"), detail: count(lines, "line", "lines") };
-}
-
-function count(amount: number, one: string, many: string): string {
-  return `${amount} ${amount === 1 ? one : many}`;
 }
 
 /** What was left out, and how to get it. */

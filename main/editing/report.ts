@@ -1,4 +1,5 @@
 import { messageOf } from "../protocol/errors.ts";
+import { count } from "../protocol/text.ts";
 import { inWorker } from "./background.ts";
 import type { FileChange, Workspace } from "./change.ts";
 import { header, type Limits, Page } from "./page.ts";
@@ -18,12 +19,10 @@ export function reportChange({ snapshots }: Workspace, change: FileChange, limit
   const { path, name, before, splices } = change;
   const after = new TextFile(change.after, before?.encoding);
   const fresh = freshRanges(splices);
-  const page = new Page(limits);
-  if (echo) {
-    const changed = union(fresh);
-    const around = fresh.flatMap(bothEnds).map((range) => widen(range, CONTEXT_LINES, after.lineCount));
-    fillPage(page, after, around, (index) => (firstGap(changed, lineRange(index)) ? " " : "*"));
-  }
+  const changed = union(fresh);
+  const page = new Page(limits, (index) => (firstGap(changed, lineRange(index)) ? " " : "*"));
+  const around = fresh.flatMap(bothEnds).map((range) => widen(range, CONTEXT_LINES, after.lineCount));
+  if (echo) fillPage(page, after, around);
 
   const parent = before && snapshots.find(path, before);
   // Lone CRs can change what counts as a line, and then no old number holds.
@@ -39,7 +38,7 @@ export function reportChange({ snapshots }: Workspace, change: FileChange, limit
   const origin = parent && after.lineCount === expectedLines ? { tag: parent.tag, replaced } : undefined;
   const { tag } = snapshots.record(path, after, { shown: carry("shown"), whole: carry("whole") }, origin);
 
-  const rows = echo ? page.rows : [`Wrote ${after.lineCount} ${after.lineCount === 1 ? "line" : "lines"}.`];
+  const rows = echo ? page.rows : [`Wrote ${count(after.lineCount, "line", "lines")}.`];
   const more = page.stoppedAt === undefined ? [] : [`(More changes follow from line ${page.stoppedAt + 1}.)`];
   return [header(name, tag), ...rows, ...more].join("\n");
 }

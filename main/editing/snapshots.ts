@@ -99,7 +99,7 @@ export class SnapshotStore {
   /** The version that an edit made this one from, while its tag lives. */
   parentOf(snapshot: Snapshot): Snapshot | undefined {
     const parent = snapshot.origin && this.#byTag.get(snapshot.origin.tag);
-    return parent?.path === snapshot.path ? parent : undefined;
+    return parent?.path === snapshot.path && parent.tag !== NO_TAG ? parent : undefined;
   }
 
   /** Undefined after a resume, or once newer texts have pushed it out of memory. */

@@ -1,32 +1,7 @@
-import { cutLine, header, type Limits, Page } from "./page.ts";
-import { lineRange, type Range, union } from "./ranges.ts";
+import { header, type Limits, Page, UNMARKED } from "./page.ts";
+import { type Range, union } from "./ranges.ts";
 import type { SnapshotStore } from "./snapshots.ts";
 import type { TextFile } from "./text-file.ts";
-
-/**
- * Loads a file and makes the given lines (counted from 1) editable under the returned tag. The caller shows each
- * text as it is: one over `maxColumns` bytes comes back cut, and is protected as such. Lines past the end are left
- * out. Throws for a missing, binary, special or oversized file.
- */
-export async function viewLines(
-  snapshots: SnapshotStore,
-  path: string,
-  lineNumbers: Iterable<number>,
-  maxColumns = 0,
-): Promise<{ tag: string; lines: Map<number, string> }> {
-  const file = await snapshots.load(path);
-  if (!file) throw new Error(`${path} does not exist.`);
-  const lines = new Map<number, string>();
-  const whole: Range[] = [];
-  for (const number of lineNumbers) {
-    if (number < 1 || number > file.lineCount) continue;
-    const text = file.line(number - 1);
-    lines.set(number, cutLine(text, maxColumns));
-    if (lines.get(number) === text) whole.push(lineRange(number - 1));
-  }
-  const shown = [...lines.keys()].map((number) => lineRange(number - 1));
-  return { tag: snapshots.record(path, file, { shown, whole }).tag, lines };
-}
 
 /** A file that a tool call is about. */
 export interface Target {
@@ -40,12 +15,12 @@ export interface Target {
 const BATCH_LINES = 512;
 
 /** Puts those of `ranges` that the file has on the page. */
-export function fillPage(page: Page, file: TextFile, ranges: readonly Range[], mark?: (index: number) => string): void {
+export function fillPage(page: Page, file: TextFile, ranges: readonly Range[]): void {
   for (const range of union(ranges)) {
     const end = Math.min(range.end, file.lineCount);
     for (let start = range.start; start < end; start += BATCH_LINES) {
       const lines = file.lines(start, Math.min(start + BATCH_LINES, end));
-      if (!lines.every((text, offset) => page.add(start + offset, text, mark?.(start + offset)))) return;
+      if (!lines.every((text, offset) => page.add(start + offset, text))) return;
     }
   }
 }
@@ -58,7 +33,7 @@ export function showRanges(
   ranges: readonly Range[],
   limits: Limits,
 ): string {
-  const page = new Page(limits);
+  const page = new Page(limits, UNMARKED);
   fillPage(page, file, ranges);
   return [header(name, snapshots.record(path, file, page.seen).tag), ...page.rows].join("\n");
 }

@@ -4,17 +4,18 @@ import type { Workspace } from "../editing/change.ts";
 import { limitsOf } from "../editing/page.ts";
 import { SnapshotStore } from "../editing/snapshots.ts";
 import { recoverWrites } from "../editing/write-files.ts";
+import { realPath } from "../storage/real-path.ts";
 import { createEditTool } from "../tools/edit.ts";
+import { createFindTool } from "../tools/find.ts";
 import { createReadTool } from "../tools/read.ts";
 import { createReplaceTool } from "../tools/replace.ts";
+import { createSearchTool } from "../tools/search.ts";
 import { createWriteTool } from "../tools/write.ts";
 import type { Toolkit, ToolScope } from "./feature.ts";
 
-/** Conversations that share a `journal` folder undo each other's interrupted writes. */
-export function createFileToolkit(
-  scope: ToolScope,
-  journal = join(scope.directory, "writes"),
-): Toolkit & { snapshots: SnapshotStore } {
+export function createFileToolkit(scope: ToolScope, home: string): Toolkit & { snapshots: SnapshotStore } {
+  // One journal for all conversations, so that the next one undoes any interrupted write.
+  const journal = join(home, "writes");
   for (const notice of recoverWrites(journal)) scope.notify("warning", notice, true);
   const snapshots = new SnapshotStore(join(scope.directory, "tags.jsonl"));
   const workspace: Workspace = { project: scope.project, snapshots, journal, limits: () => limitsOf(scope.settings()) };
@@ -24,6 +25,8 @@ export function createFileToolkit(
       const { mode } = scope.settings().edit;
       return [
         createReadTool(workspace, scope),
+        createSearchTool(workspace, scope.artifacts, realPath(process.cwd(), home)),
+        createFindTool(workspace),
         createWriteTool(workspace),
         ...(mode === "replace" ? [] : [createEditTool(workspace)]),
         ...(mode === "hashline" ? [] : [createReplaceTool(workspace)]),

@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import { dispatch, type Handlers, type HostMethodName, type Params, type Result } from "../protocol/methods/index.ts";
 import type { TopicName, Update } from "../protocol/topics.ts";
 import { ConversationStore } from "../storage/conversation-store.ts";
@@ -59,7 +58,7 @@ export function createHost({ environment, interactive, trustedProject }: HostOpt
     store: new ConversationStore(home),
     resolveModel: providers.resolveModel,
     commands: [trust.commands],
-    createToolkits: (scope) => [createFileToolkit(scope, join(home, "writes")), shell.toolkit(scope)],
+    createToolkits: (scope) => [createFileToolkit(scope, home), shell.toolkit(scope)],
   });
   const settings = createSettings(context, conversations.refresh);
 

@@ -4,3 +4,7 @@ import type { ContentPart, ReplyPart } from "./messages.ts";
 export function textOf(parts: readonly (ContentPart | ReplyPart)[]): string {
   return parts.flatMap((part) => (part.type === "text" ? [part.text] : [])).join("\n\n");
 }
+
+export function count(amount: number, one: string, many: string): string {
+  return `${amount} ${amount === 1 ? one : many}`;
+}

@@ -16,7 +16,7 @@ import {
 import { parseSelection } from "../editing/selector.ts";
 import type { Artifacts } from "../output/artifacts.ts";
 import type { Settings } from "../protocol/settings/index.ts";
-import { realPath } from "../storage/real-path.ts";
+import { lookPlan } from "./look-plan.ts";
 
 const input = z.object({ path: z.string() });
 
@@ -33,21 +33,17 @@ export function createReadTool(
       const { project } = workspace;
       const { path, ranges, raw } = parseSelection(call.path, (name) => existsSync(resolve(project, name)));
       const artifact = scope.artifacts.resolve(path);
-      const target = artifact ? { path: artifact, name: path } : targetOf(project, path);
-      const subject = target.name + call.path.slice(path.length);
-      return {
-        effects: artifact ? [] : [{ kind: "read", path: target.path }],
-        preview: { kind: "plain", subject },
-        isCurrent: async () => Boolean(artifact) || realPath(project, path) === target.path,
-        async run({ signal }) {
+      const locate = () => (artifact ? { path: artifact, name: path } : targetOf(project, path));
+      return lookPlan({
+        subject: locate().name + call.path.slice(path.length),
+        isArtifact: artifact !== undefined,
+        locate,
+        look(target, signal) {
           const { defaultLimit } = scope.settings().read;
           const request = { ...target, ranges, raw, limits: workspace.limits(), defaultLimit, signal };
-          const { detail, ...output } = await (artifact
-            ? readStreamed(request)
-            : read(workspace, request, takesImages));
-          return { ...output, view: { kind: "plain", subject, detail }, bounded: true };
+          return artifact ? readStreamed(request) : read(workspace, request, takesImages);
         },
-      };
+      });
     },
   };
 }
