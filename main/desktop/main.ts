@@ -1,5 +1,5 @@
 import { join, resolve } from "node:path";
-import { app, type BrowserWindow, dialog } from "electron";
+import { app, type BrowserWindow, dialog, nativeTheme } from "electron";
 import * as z from "zod";
 import { createHost } from "../host/index.ts";
 import { messageOf } from "../protocol/errors.ts";
@@ -54,6 +54,8 @@ async function start(folders: string[]): Promise<void> {
   connectPages(host);
   await app.whenReady();
   servePages();
+  // Before the window opens, so that it never shows the other theme.
+  nativeTheme.themeSource = (await host.request("settings.get", {})).values.appearance.theme;
   await show(folders);
 }
 

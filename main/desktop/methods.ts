@@ -1,4 +1,4 @@
-import { BrowserWindow, clipboard, dialog, shell, type WebContents } from "electron";
+import { BrowserWindow, clipboard, dialog, nativeTheme, shell, type WebContents } from "electron";
 import type { desktopMethods } from "../protocol/methods/desktop.ts";
 import type { Handlers } from "../protocol/methods/index.ts";
 
@@ -14,6 +14,9 @@ export function desktopHandlers(sender: WebContents): Handlers<keyof typeof desk
       return picked.filePaths;
     },
     "desktop.openLink": ({ url }) => shell.openExternal(url),
+    "desktop.setTheme": ({ theme }) => {
+      nativeTheme.themeSource = theme;
+    },
     "desktop.copy": ({ text }) => clipboard.writeText(text),
     "desktop.paste": () => clipboard.readText(),
   };

@@ -89,6 +89,7 @@ export function createProviders(context: HostContext) {
   }
 
   function announceChange(): void {
+    context.announce({ type: "stale", method: "settings.get" });
     context.announce({ type: "stale", method: "providers.list" });
     context.announce({ type: "stale", method: "conversations.defaults" });
   }
@@ -99,6 +100,12 @@ export function createProviders(context: HostContext) {
     "providers.test": async (draft) =>
       listModels(draft.id, await loadProvider(await directory.endpoint(draft.id, applyDraft(draft)))),
     "providers.save": save,
+    async "providers.remove"({ id }) {
+      const secret = directory.secretName(id, settingsOf(id));
+      await context.settings.set(["providers", id], undefined);
+      if (secret) await context.secrets.delete(secret);
+      announceChange();
+    },
     async "providers.setDefaultModel"({ model }) {
       settingsOf(splitRef(model)[0]);
       await context.settings.set(["modelRoles", "default"], model);

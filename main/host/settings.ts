@@ -1,4 +1,5 @@
 import { unwatchFile, watchFile } from "node:fs";
+import { isDeepStrictEqual } from "node:util";
 import { UsageError } from "../protocol/errors.ts";
 import type { Handlers, MethodName } from "../protocol/methods/index.ts";
 import { HIDDEN, type SettingsView, type settingsMethods } from "../protocol/methods/settings.ts";
@@ -35,6 +36,11 @@ export function createSettings({ settings, secrets, interactive, announce }: Hos
       await settings.set(path, value);
       changed();
     },
+    async "settings.changeList"({ path, remove, add }) {
+      mapScalars(knownField(path), [add], refuseHidden);
+      await settings.update(path, (written) => changedList(Array.isArray(written) ? written : [], remove, add));
+      changed();
+    },
     "settings.hasSecret": async ({ path }) => (await secrets.get(secretName(path))) !== undefined,
     async "settings.setSecret"({ path, value }) {
       const name = secretName(path);
@@ -47,6 +53,16 @@ export function createSettings({ settings, secrets, interactive, announce }: Hos
   // Polling one file sees through links, and through editors that save by renaming.
   if (interactive) watchFile(settings.path, { interval: 500, persistent: false }, changed);
   return { methods, close: () => unwatchFile(settings.path, changed) };
+}
+
+function changedList(items: unknown[], remove: unknown, add: unknown): unknown[] | undefined {
+  const indexOf = (wanted: unknown) => items.findIndex((item) => isDeepStrictEqual(item, wanted));
+  const at = indexOf(remove);
+  if (remove !== undefined && at === -1)
+    throw new UsageError("That item is no longer in config.yml as it is shown here.");
+  const added = add === undefined || (indexOf(add) !== -1 && indexOf(add) !== at) ? [] : [add];
+  const changed = at === -1 ? [...items, ...added] : items.toSpliced(at, 1, ...added);
+  return changed.length > 0 ? changed : undefined;
 }
 
 function knownField(path: string[]): Field {

@@ -1,7 +1,7 @@
 import { FolderOpen } from "lucide-react";
 import { useEffect } from "react";
 import { useHostQuery } from "../host/queries.ts";
-import { settingsTab } from "../settings/open.ts";
+import { openSettings, settingsTab } from "../settings/open.ts";
 import { Sidebar } from "../sidebar/Sidebar.tsx";
 import { Button } from "../ui/controls.tsx";
 import { deferred } from "../ui/deferred.tsx";
@@ -11,10 +11,11 @@ import { useStore } from "../ui/store.ts";
 import { Toasts } from "../ui/toasts.tsx";
 import styles from "./App.module.css";
 import { DropTarget } from "./DropTarget.tsx";
-import { sidebarOpen, sidebarWidth } from "./layout.ts";
-import { pickFolders, select, selection } from "./navigation.ts";
+import { sidebarOpen, sidebarWidth, toggleSidebar, toggleTerminal } from "./layout.ts";
+import { pickFolders, select, selection, startConversation } from "./navigation.ts";
 import { Problems } from "./Problems.tsx";
-import { useShortcuts } from "./shortcuts.ts";
+import { usePreferences } from "./preferences.ts";
+import { useAction, useShortcuts } from "./shortcuts.ts";
 import { Workspace } from "./Workspace.tsx";
 
 const SettingsDialog = deferred(async () => (await import("../settings/SettingsDialog.tsx")).SettingsDialog);
@@ -22,7 +23,14 @@ const SettingsDialog = deferred(async () => (await import("../settings/SettingsD
 export function App() {
   const selected = useStore(selection);
   const showsSidebar = useStore(sidebarOpen) || !selected;
+  usePreferences();
   useShortcuts();
+  useAction("newConversation", startConversation);
+  useAction("openFolder", pickFolders);
+  useAction("toggleSidebar", toggleSidebar);
+  useAction("toggleTerminal", toggleTerminal);
+  useAction("openSettings", openSettings);
+  useAction("showKeys", () => openSettings("keys"));
   return (
     <div className={styles.app}>
       {showsSidebar && <SidebarPane />}

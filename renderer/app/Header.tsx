@@ -3,15 +3,16 @@ import { memo, useEffect, useMemo } from "react";
 import type { Entry } from "../../main/protocol/entries.ts";
 import { useHostQuery } from "../host/queries.ts";
 import { IconButton } from "../ui/controls.tsx";
-import { modLabel } from "../ui/keys.ts";
 import { baseName } from "../ui/paths.ts";
 import { useStore } from "../ui/store.ts";
+import { useHints } from "./chords.ts";
 import styles from "./Header.module.css";
 import { sidebarOpen, terminalOpen, toggleSidebar, toggleTerminal } from "./layout.ts";
 import type { Selection } from "./navigation.ts";
 
 export const Header = memo(function Header({ project, conversationId, entries }: Selection & { entries?: Entry[] }) {
   const name = baseName(project);
+  const hint = useHints();
   const branch = useHostQuery("projects.status", { path: project }).data?.branch;
   const summary = useHostQuery("conversations.list", {}).data?.find(({ id }) => id === conversationId);
   const instructions = useMemo(() => entries?.findLast((entry) => entry.type === "setup")?.instructionFiles, [entries]);
@@ -27,7 +28,7 @@ export const Header = memo(function Header({ project, conversationId, entries }:
     <header className={styles.header}>
       <IconButton
         label="Sidebar"
-        title={`Sidebar (${modLabel("B")})`}
+        title={hint("Sidebar", "toggleSidebar")}
         aria-expanded={useStore(sidebarOpen)}
         onClick={toggleSidebar}
       >
@@ -54,7 +55,7 @@ export const Header = memo(function Header({ project, conversationId, entries }:
       )}
       <IconButton
         label="Terminal"
-        title="Terminal (Ctrl+`)"
+        title={hint("Terminal", "toggleTerminal")}
         aria-pressed={useStore(terminalOpen)}
         onClick={toggleTerminal}
       >

@@ -1,32 +1,39 @@
-import { useEffect } from "react";
-import { openSettings } from "../settings/open.ts";
-import { hasMod, isComposing } from "../ui/keys.ts";
-import { toggleSidebar, toggleTerminal } from "./layout.ts";
-import { pickFolders, startConversation } from "./navigation.ts";
+import { useEffect, useEffectEvent } from "react";
+import { ACTION_IDS, ACTIONS, type ActionId } from "../../main/protocol/actions.ts";
+import { bindings, chordOf, here } from "./chords.ts";
 
-const MOD_SHORTCUTS: Record<string, () => void> = {
-  n: startConversation,
-  o: pickFolders,
-  b: toggleSidebar,
-  ",": openSettings,
-};
+let handlers: { id: ActionId; run(): void }[] = [];
 
-function actionFor(event: KeyboardEvent): (() => void) | undefined {
-  if (isComposing(event) || event.altKey || event.shiftKey) return undefined;
-  if (event.ctrlKey && event.code === "Backquote") return toggleTerminal;
+/** Handles an action for as long as the component is mounted. The newest handler wins. */
+export function useAction(id: ActionId, handler: () => void): void {
+  const onAction = useEffectEvent(handler);
+  useEffect(() => {
+    const entry = { id, run: () => onAction() };
+    handlers.push(entry);
+    return () => {
+      handlers = handlers.filter((other) => other !== entry);
+    };
+  }, [id]);
+}
+
+function handlerFor(event: KeyboardEvent) {
+  const chord = chordOf(event);
+  const isWithin = (selector: string) => event.target instanceof Element && event.target.closest(selector) !== null;
+  if (!chord || isWithin("[data-modal]")) return undefined;
   // Ctrl with a letter belongs to the shell.
-  if (event.ctrlKey && event.target instanceof Element && event.target.closest(".xterm")) return undefined;
-  return hasMod(event) ? MOD_SHORTCUTS[event.key.toLowerCase()] : undefined;
+  if (/^Ctrl\+[A-Z]$/.test(chord) && isWithin(".xterm")) return undefined;
+  const bound = ACTION_IDS.find((id) => !ACTIONS[id].local && here(bindings.get()[id]) === chord);
+  return handlers.findLast(({ id }) => id === bound);
 }
 
 export function useShortcuts(): void {
   useEffect(() => {
     function onKeyDown(event: KeyboardEvent) {
-      const action = actionFor(event);
-      if (!action) return;
+      const handler = handlerFor(event);
+      if (!handler) return;
       event.preventDefault();
       event.stopPropagation();
-      if (!event.repeat) action();
+      if (!event.repeat) handler.run();
     }
     // Captured, because a terminal keeps every key that reaches it.
     window.addEventListener("keydown", onKeyDown, true);

@@ -2,11 +2,12 @@ import { ArrowUp, Square } from "lucide-react";
 import { type KeyboardEvent, memo, useEffect, useLayoutEffect, useRef, useState } from "react";
 import { messageOf } from "../../main/protocol/errors.ts";
 import type { ApprovalMode } from "../../main/protocol/settings/approvals.ts";
+import { isChordFor, useChordLabel, useHints } from "../app/chords.ts";
 import { composerFocusRequests, type Selection } from "../app/navigation.ts";
 import { IconButton } from "../ui/controls.tsx";
 import { deferred } from "../ui/deferred.tsx";
 import { Callout } from "../ui/feedback.tsx";
-import { isComposing } from "../ui/keys.ts";
+import { hasMod, isComposing } from "../ui/keys.ts";
 import { useStore } from "../ui/store.ts";
 import styles from "./Composer.module.css";
 import { draftOf } from "./drafts.ts";
@@ -31,6 +32,9 @@ export const Composer = memo(function Composer({ running, model, approvalMode, o
   const runningId = running ? target.conversationId : null;
   const box = useFocusOnRequest();
   const [failure, setFailure] = useState<string>();
+  const hint = useHints();
+  const stopKey = useChordLabel("stop");
+  const steerHint = stopKey ? `Steer the agent, or press ${stopKey} to stop` : "Steer the agent";
   useEscapeToStop(runningId);
   useEffect(() => composerFocusRequests.subscribe(() => setFailure(undefined)), []);
 
@@ -43,9 +47,14 @@ export const Composer = memo(function Composer({ running, model, approvalMode, o
   }
 
   function onKeyDown(event: KeyboardEvent) {
-    if (event.key !== "Enter" || event.shiftKey || isComposing(event.nativeEvent)) return;
+    const key = event.nativeEvent;
+    const isModEnter = key.key === "Enter" && hasMod(key) && !isComposing(key);
+    const breaksLine = isChordFor("newline", key);
+    if (!breaksLine && !isChordFor("send", key) && !isModEnter) return;
     event.preventDefault();
-    send();
+    // The one way to insert text that the box can undo.
+    if (breaksLine) document.execCommand("insertText", false, "\n");
+    else send();
   }
 
   return (
@@ -61,7 +70,7 @@ export const Composer = memo(function Composer({ running, model, approvalMode, o
           data-composer
           className={styles.box}
           aria-label="Message"
-          placeholder={running ? "Steer the agent, or press Esc to stop" : "Describe a change, or ask about the code"}
+          placeholder={running ? steerHint : "Describe a change, or ask about the code"}
           spellCheck={false}
           value={text}
           onChange={(event) => draft.set(event.target.value)}
@@ -74,7 +83,7 @@ export const Composer = memo(function Composer({ running, model, approvalMode, o
           {runningId && (
             <IconButton
               label="Stop"
-              title="Stop (Esc)"
+              title={hint("Stop", "stop")}
               variant="normal"
               className={styles.stop}
               onClick={() => {
@@ -85,7 +94,7 @@ export const Composer = memo(function Composer({ running, model, approvalMode, o
               <Square />
             </IconButton>
           )}
-          <IconButton label="Send" title="Send (Enter)" variant="primary" disabled={isBlank} onClick={send}>
+          <IconButton label="Send" title={hint("Send", "send")} variant="primary" disabled={isBlank} onClick={send}>
             <ArrowUp />
           </IconButton>
         </div>

@@ -5,7 +5,7 @@ import { Button } from "../ui/controls.tsx";
 import popup from "../ui/popup.module.css";
 import styles from "./pickers.module.css";
 
-const MODES = {
+export const MODES = {
   prompt: { Icon: Hand, label: "Prompt", hint: "Asks before every change and command" },
   custom: { Icon: ShieldCheck, label: "Custom", hint: "Follows your rules, and asks about the rest" },
   auto: { Icon: Zap, label: "Auto", hint: "Acts without asking, critical commands aside" },

@@ -1,37 +1,16 @@
 import { Combobox } from "@base-ui/react/combobox";
-import { useQueries } from "@tanstack/react-query";
 import { Check, ChevronDown, Plus } from "lucide-react";
 import { useState } from "react";
-import { hostQuery, useHostQuery } from "../host/queries.ts";
 import { Button } from "../ui/controls.tsx";
 import { deferred } from "../ui/deferred.tsx";
 import { Spinner } from "../ui/feedback.tsx";
 import popup from "../ui/popup.module.css";
+import { splitModel, useModels } from "./models.ts";
 import styles from "./pickers.module.css";
 
 const ProviderDialog = deferred(async () => (await import("../onboarding/ProviderDialog.tsx")).ProviderDialog);
 
 const MOST_LISTED = 200;
-
-function splitModel(model: string) {
-  const slash = model.indexOf("/");
-  return { provider: model.slice(0, slash), id: model.slice(slash + 1) };
-}
-
-/** No server is asked until the list is opened. */
-function useModels(open: boolean) {
-  const providers = useHostQuery("providers.list", {}, open);
-  const lists = useQueries({
-    queries: (providers.data ?? []).map(({ id }) => ({ ...hostQuery("providers.models", { id }), enabled: open })),
-  });
-  const answers = (providers.data ?? []).map((provider, index) => ({ provider, list: lists[index] }));
-  return {
-    providerIds: answers.map(({ provider }) => provider.id),
-    models: answers.flatMap(({ provider, list }) => list?.data?.map(({ id }) => `${provider.id}/${id}`) ?? []),
-    failures: answers.flatMap(({ provider, list }) => (list?.error ? `${provider.label}: ${list.error.message}` : [])),
-    loading: providers.isFetching || lists.some((list) => list.isFetching),
-  };
-}
 
 export function ModelPicker({ model, onPick }: { model: string | null; onPick(model: string): void }) {
   const [open, setOpen] = useState(false);

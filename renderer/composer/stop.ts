@@ -1,6 +1,6 @@
 import { useEffect } from "react";
+import { isChordFor } from "../app/chords.ts";
 import { request } from "../host/client.ts";
-import { isComposing } from "../ui/keys.ts";
 import { showError } from "../ui/toasts.tsx";
 
 export function stopTurn(id: string): void {
@@ -14,7 +14,7 @@ export function useEscapeToStop(runningId: string | null): void {
   useEffect(() => {
     if (runningId === null) return;
     const onKeyDown = (event: KeyboardEvent) => {
-      if (event.key !== "Escape" || event.repeat || event.defaultPrevented || isComposing(event)) return;
+      if (!isChordFor("stop", event) || event.repeat || event.defaultPrevented) return;
       if (event.target instanceof Element && event.target.closest(KEEPS_ESCAPE)) return;
       stopTurn(runningId);
     };

@@ -4,9 +4,9 @@ import { ConnectionForm, type SetupProps } from "./ConnectionForm.tsx";
 import styles from "./onboarding.module.css";
 import { CUSTOM, captionOf, sourcesFor } from "./sources.ts";
 
-export function ProviderSetup(props: SetupProps) {
+export function ProviderSetup({ providerId, ...props }: SetupProps & { providerId?: string }) {
   const providers = useHostQuery("providers.list", {});
-  const [chosenId, setChosenId] = useState<string>();
+  const [chosenId, setChosenId] = useState(providerId);
   const group = useId();
   if (providers.isPending) return null;
 

@@ -20,8 +20,11 @@ interface SettingProps {
   /** Dotted, or as a list when a key holds a dot. */
   path: string | string[];
   label?: string;
+  description?: string;
   /** The id of a `datalist` of suggestions. */
   list?: string;
+  /** A warning about the present value. */
+  note?: string;
 }
 
 const SCALARS = ["boolean", "enum", "number", "string"];
@@ -33,10 +36,10 @@ function fieldFor(path: string | string[]): Field {
 }
 
 /** The form row for one key, made from its schema. */
-export function Setting({ path, label, list }: SettingProps) {
+export function Setting({ path, label, description, ...rest }: SettingProps) {
   const found = fieldFor(path);
-  const field = { ...found, title: label ?? labelOf(found) };
-  return field.secret ? <SecretSetting field={field} /> : <PlainSetting field={field} list={list} />;
+  const field = { ...found, title: label ?? labelOf(found), description: description ?? found.description };
+  return field.secret ? <SecretSetting field={field} /> : <PlainSetting field={field} {...rest} />;
 }
 
 /** A row for each switch, choice, number and text directly under `path`. */
@@ -46,7 +49,7 @@ export function SettingsUnder({ path, except = [] }: { path: string | string[]; 
     .map((field) => <Setting key={field.path.join(".")} path={field.path} />);
 }
 
-function PlainSetting({ field, list }: { field: Field; list?: string }) {
+function PlainSetting({ field, list, note }: { field: Field } & Pick<SettingProps, "list" | "note">) {
   const { values, overrides } = useSettings();
   const save = useSaveSetting();
   const [invalid, setInvalid] = useState<string>();
@@ -72,7 +75,13 @@ function PlainSetting({ field, list }: { field: Field; list?: string }) {
     "aria-describedby": `${id}-about`,
   };
   return (
-    <Row label={field.title} controlId={id} description={field.description} note={overrideNote(variable)} error={error}>
+    <Row
+      label={field.title}
+      controlId={id}
+      description={field.description}
+      note={overrideNote(variable) ?? note}
+      error={error}
+    >
       {canReset && (
         <IconButton
           label={`Reset ${field.title}`}

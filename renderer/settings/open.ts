@@ -5,5 +5,5 @@ import type { TabId } from "./tabs.ts";
 export const settingsTab = createStore<TabId | null>(null);
 
 export function openSettings(tab?: TabId): void {
-  settingsTab.set(tab ?? settingsTab.get() ?? "tools");
+  settingsTab.set(tab ?? settingsTab.get() ?? "providers");
 }

@@ -1,4 +1,4 @@
-import { type LucideIcon, Wrench } from "lucide-react";
+import { Cpu, Keyboard, type LucideIcon, Palette, ShieldCheck, Wrench } from "lucide-react";
 import type { ComponentType } from "react";
 import { deferred } from "../ui/deferred.tsx";
 
@@ -7,7 +7,11 @@ function tab(label: string, Icon: LucideIcon, load: () => Promise<ComponentType>
 }
 
 export const TABS = {
+  providers: tab("Providers", Cpu, async () => (await import("./ProvidersTab.tsx")).ProvidersTab),
+  approvals: tab("Approvals", ShieldCheck, async () => (await import("./ApprovalsTab.tsx")).ApprovalsTab),
   tools: tab("Tools and output", Wrench, async () => (await import("./ToolsTab.tsx")).ToolsTab),
+  appearance: tab("Appearance", Palette, async () => (await import("./AppearanceTab.tsx")).AppearanceTab),
+  keys: tab("Keys", Keyboard, async () => (await import("./KeysTab.tsx")).KeysTab),
 };
 
 export type TabId = keyof typeof TABS;

@@ -1,16 +1,17 @@
 import { FolderPlus, Settings, SquarePen } from "lucide-react";
 import { useMemo } from "react";
+import { useHints } from "../app/chords.ts";
 import { pickFolders, selection, startConversation } from "../app/navigation.ts";
 import { useHostQuery } from "../host/queries.ts";
 import { openSettings } from "../settings/open.ts";
 import { Button, IconButton } from "../ui/controls.tsx";
 import { Callout } from "../ui/feedback.tsx";
-import { modLabel } from "../ui/keys.ts";
 import { useStore } from "../ui/store.ts";
 import { ProjectGroup } from "./ProjectGroup.tsx";
 import styles from "./Sidebar.module.css";
 
 export function Sidebar() {
+  const hint = useHints();
   const selected = useStore(selection);
   const projects = useHostQuery("projects.list", {});
   const conversations = useHostQuery("conversations.list", {});
@@ -21,12 +22,12 @@ export function Sidebar() {
     <>
       <div className={styles.top}>
         <span className={styles.brand}>Belay</span>
-        <IconButton label="Open folder" title={`Open folder (${modLabel("O")})`} onClick={pickFolders}>
+        <IconButton label="Open folder" title={hint("Open folder", "openFolder")} onClick={pickFolders}>
           <FolderPlus />
         </IconButton>
         <IconButton
           label="New conversation"
-          title={`New conversation (${modLabel("N")})`}
+          title={hint("New conversation", "newConversation")}
           disabled={!selected}
           onClick={startConversation}
         >
@@ -46,7 +47,7 @@ export function Sidebar() {
         ))}
       </div>
       <div className={styles.bottom}>
-        <Button variant="quiet" title={`Settings (${modLabel(",")})`} onClick={() => openSettings()}>
+        <Button variant="quiet" title={hint("Settings", "openSettings")} onClick={() => openSettings()}>
           <Settings /> Settings
         </Button>
       </div>

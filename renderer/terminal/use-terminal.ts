@@ -1,6 +1,7 @@
 import { FitAddon } from "@xterm/addon-fit";
 import type { Terminal } from "@xterm/xterm";
 import { useEffect, useRef, useState } from "react";
+import { appearance } from "../app/preferences.ts";
 import { request } from "../host/client.ts";
 import { connect, type Status } from "./connection.ts";
 import { fontLoaded, openXterm } from "./xterm.ts";
@@ -53,6 +54,7 @@ function show(element: HTMLElement, id: string, kind: TerminalKind, onStatus: (s
   }
 
   const observer = new ResizeObserver(fit);
+  const stopRefitting = appearance.subscribe(fit);
   const disconnect = connect(terminal, id, (status) => {
     // Only now: the snapshot had to be drawn at the size that it was taken at.
     observer.observe(element);
@@ -60,6 +62,7 @@ function show(element: HTMLElement, id: string, kind: TerminalKind, onStatus: (s
   });
   function close() {
     observer.disconnect();
+    stopRefitting();
     disconnect();
     terminal.dispose();
   }

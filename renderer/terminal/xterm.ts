@@ -1,3 +1,4 @@
+import { appearance } from "../app/preferences.ts";
 import "@xterm/xterm/css/xterm.css";
 import { WebLinksAddon } from "@xterm/addon-web-links";
 import { type ILinkHandler, type ITerminalOptions, Terminal } from "@xterm/xterm";
@@ -47,7 +48,9 @@ export function openXterm(element: HTMLElement, options: ITerminalOptions): Term
   terminal.loadAddon({ activate() {}, dispose: () => listening.abort() });
   const retheme = () => {
     terminal.options.theme = themeAt(element);
+    terminal.options.fontSize = Number.parseFloat(getComputedStyle(element).fontSize);
   };
+  signal.addEventListener("abort", appearance.subscribe(retheme));
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", retheme, { signal });
   element.addEventListener("keydown", (event) => onClipboardKey(terminal, event), { capture: true, signal });
   return terminal;

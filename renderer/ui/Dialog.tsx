@@ -17,8 +17,8 @@ export function Dialog({ title, className = styles.form, onClose, children }: Di
   return (
     <Base.Root open disablePointerDismissal onOpenChange={onClose}>
       <Base.Portal>
-        <Base.Backdrop className={styles.backdrop} />
-        <Base.Popup className={`${styles.popup} ${styles.dialog} ${className}`}>
+        <Base.Backdrop forceRender className={styles.backdrop} />
+        <Base.Popup data-modal className={`${styles.popup} ${styles.dialog} ${className}`}>
           <Base.Title className={styles.title}>{title}</Base.Title>
           {children}
           <IconButton label="Close" className={styles.close} onClick={onClose}>

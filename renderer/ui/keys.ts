@@ -7,8 +7,3 @@ export function isComposing(event: KeyboardEvent): boolean {
 export function hasMod(event: KeyboardEvent): boolean {
   return window.belay.platform === "darwin" ? event.metaKey : event.ctrlKey;
 }
-
-/** How a shortcut with the modifier of `hasMod` is written on this platform. */
-export function modLabel(key: string): string {
-  return window.belay.platform === "darwin" ? `⌘${key}` : `Ctrl+${key}`;
-}

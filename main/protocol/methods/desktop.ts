@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { theme } from "../settings/window.ts";
 import { returning } from "./define.ts";
 
 /** Answered by the desktop shell, not by the host. */
@@ -6,6 +7,8 @@ export const desktopMethods = {
   /** Empty when the user cancels. */
   "desktop.pickFolders": returning<string[]>().takes(z.object({})),
   "desktop.openLink": returning().takes(z.object({ url: z.url({ protocol: /^(https?|mailto)$/ }) })),
+  /** For the title bar, menus and system dialogs. */
+  "desktop.setTheme": returning().takes(z.object({ theme })),
   "desktop.copy": returning().takes(z.object({ text: z.string() })),
   "desktop.paste": returning<string>().takes(z.object({})),
 };

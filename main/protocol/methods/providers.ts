@@ -24,5 +24,7 @@ export const providerMethods = {
   /** Asks a server for its models with these details, and saves nothing. */
   "providers.test": returning<ModelInfo[]>().takes(draft),
   "providers.save": returning().takes(draft),
+  /** Takes it out of config.yml, and deletes its stored key. */
+  "providers.remove": returning().takes(z.object({ id: providerId })),
   "providers.setDefaultModel": returning().takes(z.object({ model: modelRef })),
 };

@@ -27,6 +27,8 @@ export const settingsMethods = {
   "settings.get": returning<SettingsView>().takes(z.object({})),
   /** Saves one key of config.yml. Without a value, it goes back to its default. */
   "settings.set": returning().takes(z.object({ path, value: z.json().optional() })),
+  /** Adds, replaces or removes one item of a list, and leaves the others as the file has them at that moment. */
+  "settings.changeList": returning().takes(z.object({ path, remove: z.json().optional(), add: z.json().optional() })),
   /** Whether a secret was typed into the app for this key. */
   "settings.hasSecret": returning<boolean>().takes(z.object({ path })),
   /** Stores a secret under the key's dotted path, in place of any in config.yml. Without a value, removes both. */

@@ -10,9 +10,17 @@ export const commandRule = z.object({
   host: z.string().optional(),
 });
 
+export const TOOL_NAMES =
+  "read write edit replace search find bash job ssh eval task todo ask fetch render_mermaid recall retain reflect".split(
+    " ",
+  );
+
 /** The approval keys under `tools`. */
 export const approvalSettings = {
-  approvalMode: approvalMode.default("custom").describe("When Belay asks before it acts"),
+  approvalMode: approvalMode.default("custom").meta({
+    description: "When Belay asks before it acts",
+    labels: { prompt: "Prompt", custom: "Custom", auto: "Auto" },
+  }),
   approval: z.record(z.string(), policyValue).default({}).describe("Policy by tool name"),
   commands: z.array(commandRule).default([]).describe("Policy by command, for bash and ssh"),
 };

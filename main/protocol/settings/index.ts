@@ -5,6 +5,7 @@ import { fileSettings } from "./files.ts";
 import { memorySettings } from "./memory.ts";
 import { modelRoles, providerId, providerSettings } from "./providers.ts";
 import { outputSettings, shellSettings } from "./shell.ts";
+import { windowSettings } from "./window.ts";
 
 export const SETTINGS_VERSION = 1;
 
@@ -22,6 +23,7 @@ export const settingsSchema = z.object({
   ...fileSettings,
   ...memorySettings,
   ...shellSettings,
+  ...windowSettings,
 });
 
 export const settingsRoot = rootField(settingsSchema);

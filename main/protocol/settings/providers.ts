@@ -19,7 +19,11 @@ export const providerSettings = z.object({
     .record(z.string(), z.string())
     .optional()
     .meta({ description: "Extra headers for every request", secret: true }),
-  caFile: z.string().min(1).optional().describe("A PEM file of further certificates to trust"),
+  caFile: z
+    .string()
+    .min(1)
+    .optional()
+    .meta({ title: "Certificates", description: "A PEM file of further certificates to trust" }),
   idleTimeout: z
     .number()
     .positive()

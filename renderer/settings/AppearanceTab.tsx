@@ -1,0 +1,10 @@
+import { Section } from "./layout.tsx";
+import { SettingsUnder } from "./Setting.tsx";
+
+export function AppearanceTab() {
+  return (
+    <Section title="Window">
+      <SettingsUnder path="appearance" />
+    </Section>
+  );
+}

@@ -1,0 +1,50 @@
+import { TOOL_NAMES } from "../../main/protocol/settings/approvals.ts";
+import { MODES } from "../composer/ModePicker.tsx";
+import { baseName } from "../ui/paths.ts";
+import { Section } from "./layout.tsx";
+import { CommandRules, NewRule, ToolPolicy } from "./Rules.tsx";
+import { Setting } from "./Setting.tsx";
+import styles from "./tabs.module.css";
+import { useSettings } from "./use-settings.ts";
+
+export function ApprovalsTab() {
+  const { tools, projects } = useSettings().values;
+  const names = [...new Set([...TOOL_NAMES, ...Object.keys(tools.approval)])];
+  const saved = Object.entries(projects).filter(
+    ([, { tools: rules }]) => rules.commands.length + Object.keys(rules.approval).length > 0,
+  );
+  return (
+    <>
+      <Section
+        title="Mode"
+        description="A conversation can pick its own. Deny holds in every mode; other rules count in Custom."
+      >
+        <Setting path="tools.approvalMode" description={MODES[tools.approvalMode].hint} />
+      </Section>
+      <Section title="Commands" description="Matched against each command in a line. * stands for any text.">
+        <CommandRules path={["tools", "commands"]} rules={tools.commands} />
+        <NewRule path={["tools", "commands"]} />
+      </Section>
+      <Section title="Tools" description="By default, reading the project is free, and changes and commands ask.">
+        <div className={styles.grid}>
+          {names.map((name) => (
+            <ToolPolicy key={name} path={["tools", "approval"]} name={name} policy={tools.approval[name]} />
+          ))}
+        </div>
+      </Section>
+      {saved.length === 0 && (
+        <Section title="Saved for projects">
+          <p className={styles.empty}>What you always allow from an approval appears here, under its project.</p>
+        </Section>
+      )}
+      {saved.map(([project, { tools: rules }]) => (
+        <Section key={project} title={`Saved for ${baseName(project)}`} description={project}>
+          {Object.entries(rules.approval).map(([name, policy]) => (
+            <ToolPolicy key={name} path={["projects", project, "tools", "approval"]} name={name} policy={policy} />
+          ))}
+          <CommandRules path={["projects", project, "tools", "commands"]} rules={rules.commands} />
+        </Section>
+      ))}
+    </>
+  );
+}
