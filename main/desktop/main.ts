@@ -4,6 +4,7 @@ import * as z from "zod";
 import { createHost } from "../host/index.ts";
 import { messageOf } from "../protocol/errors.ts";
 import { belayHome } from "../storage/home.ts";
+import { avoidBrokenGraphics } from "./graphics.ts";
 import { connectPages } from "./ipc.ts";
 import { installMenu } from "./menu.ts";
 import { declarePageScheme, servePages } from "./pages.ts";
@@ -28,7 +29,6 @@ async function start(folders: string[]): Promise<void> {
 
   async function show(wanted: string[]): Promise<void> {
     await app.whenReady();
-    // Focusing a window that has only just been made leaves its page 0 by 0 pixels on X11.
     if (!window || window.isDestroyed()) window = openMainWindow();
     else bringForward(window);
     for (const path of wanted) {
@@ -49,6 +49,7 @@ async function start(folders: string[]): Promise<void> {
     void host.close().finally(() => app.quit());
   });
 
+  avoidBrokenGraphics();
   declarePageScheme();
   installMenu();
   connectPages(host);
