@@ -70,7 +70,7 @@ async function authorize(gate: Gate, call: ToolCall): Promise<Permit | Outcome> 
 
 /** Undefined when the call has to be planned anew. */
 async function judge(gate: Gate, call: ToolCall, plan: Plan): Promise<Permit | Outcome | undefined> {
-  const decideNow = () => decide(gate.policy(), call.name, plan.effects);
+  const decideNow = () => decide(gate.policy(), plan.judgedAs ?? call.name, plan.effects);
   const decision = await decideNow();
   const { rule } = decision;
   if (decision.action === "allow") return { plan, by: "policy", rule, rejectedHunks: [] };

@@ -25,6 +25,8 @@ export interface ToolContext {
 export interface Plan {
   effects: Effect[];
   preview: ToolView;
+  /** The tool whose rules apply, when all that is left of the call is that tool's work. */
+  judgedAs?: string;
   /** Asked after the user has approved. False means that the world has moved on: the gate plans and asks anew. */
   isCurrent?(): Promise<boolean>;
   /** On abort, settles promptly with the output so far. */

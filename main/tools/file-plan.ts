@@ -49,7 +49,9 @@ function refusalPlan({ snapshots }: Workspace, { target, message, explain }: Quo
   const { path, name } = target;
   return {
     // For a file never shown, a miss asks for just what a hit would: otherwise the verdict would tell them apart.
-    effects: snapshots.latest(path) ? [{ kind: "read", path }] : readAndWrite(path),
+    ...(snapshots.latest(path)
+      ? { effects: [{ kind: "read", path }], judgedAs: "read" }
+      : { effects: readAndWrite(path) }),
     preview: { kind: "plain", subject: name, detail: `${message}; nothing to write` },
     run: async () => ({ text: explain(), status: "error", bounded: true }),
   };

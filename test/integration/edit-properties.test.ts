@@ -123,7 +123,7 @@ test("after an outside change, a patch lands on the lines that it meant or not a
       () => "refused",
     );
     outcomes[outcome]++;
-    if (outcome === "refused") return expect(disk()).toEqual(bytesOf(file, live));
+    if (outcome === "refused") return disk().equals(bytesOf(file, live));
     const meant = file.lines.slice(block.start, block.end);
     const start = live.indexOf(meant[0]);
     expect(live.slice(start, start + meant.length)).toEqual(meant);
