@@ -154,8 +154,8 @@ export class Conversation {
     try {
       const toolkits = services.toolkits();
       const [tools, sections] = await Promise.all([
-        Promise.all(toolkits.map((toolkit) => toolkit.tools())).then((lists) => lists.flat()),
-        Promise.all(toolkits.map((toolkit) => toolkit.instructions?.() ?? [])).then((lists) => lists.flat()),
+        Promise.all(toolkits.map((toolkit) => toolkit.tools(signal))).then((lists) => lists.flat()),
+        Promise.all(toolkits.map((toolkit) => toolkit.instructions?.(signal) ?? [])).then((lists) => lists.flat()),
       ]);
       const setup = await prepareSetup(transcript, model, tools, sections, services.home);
       const gate = {

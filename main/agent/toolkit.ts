@@ -4,9 +4,9 @@ import type { Tool } from "./tool.ts";
 /** What one feature adds to one conversation. */
 export interface Toolkit {
   /** Asked at the start of each turn. A change in names or descriptions breaks the provider's cache. */
-  tools(): Tool[] | Promise<Tool[]>;
+  tools(signal?: AbortSignal): Tool[] | Promise<Tool[]>;
   /** Sections for the system prompt. Asked along with the tools, and a change costs the same. */
-  instructions?(): string[] | Promise<string[]>;
+  instructions?(signal?: AbortSignal): string[] | Promise<string[]>;
   /** The user's message is in the log, and the first request waits for this. */
   beforeTurn?(turn: TurnHandle): void | Promise<void>;
   /** However the turn went. It counts as running until this is done. */

@@ -76,6 +76,7 @@ const IMAGE_TYPES = { png: "image/png", jpg: "image/jpeg", gif: "image/gif", web
 /** What providers accept: 5 MB once in base64. An image that they refuse would fail every later request too. */
 const MAX_IMAGE_BYTES = 3_750_000;
 const MAX_IMAGE_PIXELS = 8000;
+const SHRINK = "Make a smaller copy and read that.";
 
 export function isImagePath(path: string): boolean {
   return /\.(png|jpe?g|gif|webp)$/i.test(path);
@@ -85,15 +86,24 @@ export function isImagePath(path: string): boolean {
 export async function readImage({ path, name }: Target) {
   const size = statFile(path, name)?.size;
   if (size === undefined) return undefined;
-  const mend = "Make a smaller copy and read that.";
-  if (size > MAX_IMAGE_BYTES) throw new Error(`${name} has ${size} bytes; images can have ${MAX_IMAGE_BYTES}. ${mend}`);
-  const bytes = await readFile(path);
+  refuseHeavyImage(size, name);
+  return checkImage(await readFile(path), name);
+}
+
+/** Like `readImage`, for bytes that are at hand. */
+export async function checkImage(bytes: Buffer, name: string) {
   const { type, width = 0, height = 0 } = (await measure(bytes)) ?? {};
   if (!type || !(type in IMAGE_TYPES)) return undefined;
+  refuseHeavyImage(bytes.length, name);
   if (Math.max(width, height) > MAX_IMAGE_PIXELS) {
-    throw new Error(`${name} is ${width}x${height}; a side can have ${MAX_IMAGE_PIXELS} pixels. ${mend}`);
+    throw new Error(`${name} is ${width}x${height}; a side can have ${MAX_IMAGE_PIXELS} pixels. ${SHRINK}`);
   }
   return { mediaType: IMAGE_TYPES[type as keyof typeof IMAGE_TYPES], bytes, detail: `${width}x${height} image` };
+}
+
+function refuseHeavyImage(size: number, name: string): void {
+  if (size > MAX_IMAGE_BYTES)
+    throw new Error(`${name} has ${size} bytes; images can have ${MAX_IMAGE_BYTES}. ${SHRINK}`);
 }
 
 async function measure(bytes: Buffer) {

@@ -9,6 +9,7 @@ import { createAppTopic } from "./app-topic.ts";
 import { createConversations } from "./conversations.ts";
 import type { HostContext, TopicSource } from "./feature.ts";
 import { createFileToolkit } from "./files.ts";
+import { createMcp } from "./mcp.ts";
 import { createProjects } from "./projects.ts";
 import { createProviders } from "./providers.ts";
 import { createSettings } from "./settings.ts";
@@ -53,12 +54,13 @@ export function createHost({ environment, interactive, trustedProject }: HostOpt
   const processes = createProcesses(context, providers.keyVariables);
   const terminals = createTerminals(context, processes);
   const shell = createShell(context, processes, terminals.terminals);
+  const mcp = createMcp(context, processes);
   const conversations = createConversations({
     context,
     store: new ConversationStore(home),
     resolveModel: providers.resolveModel,
-    commands: [trust.commands],
-    createToolkits: (scope) => [createFileToolkit(scope, home), shell.toolkit(scope)],
+    commands: [trust.commands, mcp.commands],
+    createToolkits: (scope) => [createFileToolkit(scope, home), shell.toolkit(scope), mcp.toolkit(scope)],
   });
   const settings = createSettings(context, conversations.refresh);
 
@@ -72,6 +74,7 @@ export function createHost({ environment, interactive, trustedProject }: HostOpt
     ...conversations.methods,
     ...terminals.methods,
     ...shell.methods,
+    ...mcp.methods,
   };
   const sources: { [Name in TopicName]: TopicSource<Name> } = {
     app: app.source,
@@ -87,6 +90,7 @@ export function createHost({ environment, interactive, trustedProject }: HostOpt
       trust.close();
       await conversations.close();
       await terminals.close();
+      await mcp.close();
       await processes.close();
     },
   };

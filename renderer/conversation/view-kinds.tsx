@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import type { EntryOf } from "../../main/protocol/entries.ts";
 import { textOf } from "../../main/protocol/text.ts";
 import type { ToolView } from "../../main/protocol/views/index.ts";
+import { subjectOf } from "../../main/protocol/views/subject.ts";
 import { DiffViewer } from "../diff/DiffViewer.tsx";
 import { deferred } from "../ui/deferred.tsx";
 import styles from "./ToolCard.module.css";
@@ -32,6 +33,8 @@ type ViewOf<Kind> = Extract<ToolView, { kind: Kind }>;
 /** How each kind of view appears in a tool card. A new kind needs one entry here. */
 const VIEW_KINDS: { [Kind in ToolView["kind"]]: (view: ViewOf<Kind>, call: Call) => Presentation } = {
   plain: ({ subject, detail }) => ({ subject, detail }),
+
+  mcp: (view) => ({ subject: subjectOf(view), detail: view.progress }),
 
   diff(view, { result }) {
     const { files } = view;

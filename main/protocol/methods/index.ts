@@ -4,6 +4,7 @@ import { conversationMethods } from "./conversations.ts";
 import type { Method } from "./define.ts";
 import { desktopMethods } from "./desktop.ts";
 import { jobMethods } from "./jobs.ts";
+import { mcpMethods } from "./mcp.ts";
 import { projectMethods, trustMethods } from "./projects.ts";
 import { providerMethods } from "./providers.ts";
 import { settingsMethods } from "./settings.ts";
@@ -17,6 +18,7 @@ export const methods = {
   ...providerMethods,
   ...terminalMethods,
   ...jobMethods,
+  ...mcpMethods,
   ...desktopMethods,
 };
 

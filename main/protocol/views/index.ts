@@ -5,7 +5,13 @@ import { diffView } from "./diff.ts";
 /** A call whose result text is all there is to show: `subject` is its path or pattern, `detail` say "40 lines". */
 const plainView = z.object({ kind: z.literal("plain"), subject: z.string(), detail: z.string().optional() });
 
+const mcpView = z.object({
+  kind: z.literal("mcp"),
+  arguments: z.record(z.string(), z.unknown()),
+  progress: z.string().optional(),
+});
+
 /** What the window shows of a tool call. The model never sees it. */
-export const toolView = z.discriminatedUnion("kind", [plainView, diffView, commandView]);
+export const toolView = z.discriminatedUnion("kind", [plainView, diffView, commandView, mcpView]);
 
 export type ToolView = z.infer<typeof toolView>;

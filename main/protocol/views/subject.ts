@@ -5,6 +5,10 @@ export function subjectOf(view: ToolView): string {
   switch (view.kind) {
     case "plain":
       return view.subject;
+    case "mcp":
+      return Object.entries(view.arguments)
+        .map(([name, value]) => `${name}: ${JSON.stringify(value)}`)
+        .join(", ");
     case "diff":
       return view.files.map(({ path }) => path).join(", ");
     case "command":

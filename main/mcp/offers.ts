@@ -1,0 +1,54 @@
+import { createHash } from "node:crypto";
+import type { Catalog, ServerPrompt, ServerTool } from "./catalog.ts";
+import type { Server } from "./server.ts";
+
+const MAX_NAME = 64;
+/** OpenAI takes 128 tools in all, and Belay has its own. */
+const MAX_TOOLS = 100;
+
+/** What one server gives the model and the user, under Belay's names. */
+export interface Offer {
+  server: Server;
+  tools: { name: string; tool: ServerTool }[];
+  /** The name of the tool that reads its resources. */
+  resourceTool?: string;
+  prompts: { name: string; prompt: ServerPrompt }[];
+  setAside: Catalog["setAside"];
+}
+
+/** An earlier server has the first claim to a name, and to room among the tools. */
+export function offersOf(servers: readonly Server[]): Offer[] {
+  const toolNames = new Set<string>();
+  const commandNames = new Set<string>();
+  return servers.map((server) => {
+    const { catalog, config } = server;
+    const isWanted = ({ name }: { name: string }) => !config.disabledTools.includes(name);
+    const offer: Offer = { server, tools: [], prompts: [], setAside: catalog?.setAside.filter(isWanted) ?? [] };
+    for (const tool of catalog?.tools.filter(isWanted) ?? []) {
+      const reason = `only ${MAX_TOOLS} MCP tools fit; choose with disabledTools`;
+      if (toolNames.size < MAX_TOOLS) offer.tools.push({ name: claimName(toolNames, config.name, tool.name), tool });
+      else offer.setAside.push({ name: tool.name, reason });
+    }
+    if (catalog?.hasResources && isWanted({ name: "resources" }) && toolNames.size < MAX_TOOLS) {
+      offer.resourceTool = claimName(toolNames, config.name, "resources");
+    }
+    for (const prompt of catalog?.prompts ?? []) {
+      offer.prompts.push({ name: claimName(commandNames, config.name, prompt.name), prompt });
+    }
+    return offer;
+  });
+}
+
+/** `mcp__server_tool` in the characters that providers allow. One that is too long or taken ends in a hash. */
+export function claimName(taken: Set<string>, server: string, item: string): string {
+  const plain = `mcp__${server}_${item}`.replace(/[^\w-]/g, "_");
+  let name = plain;
+  for (let round = 0; name.length > MAX_NAME || taken.has(name); round++) {
+    const hash = createHash("sha256")
+      .update(JSON.stringify([server, item, round]))
+      .digest("hex");
+    name = `${plain.slice(0, MAX_NAME - 9)}_${hash.slice(0, 8)}`;
+  }
+  taken.add(name);
+  return name;
+}
