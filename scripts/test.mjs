@@ -7,7 +7,7 @@ const suites = process.argv.length > 2 ? process.argv.slice(2) : ["unit", "integ
 const needsXvfb = process.platform === "linux" && !process.env.DISPLAY;
 
 installNodePackages();
-installSystemPackages(["git"]);
+installSystemPackages(["git", "openssh-server"]);
 if (suites.includes("e2e")) {
   installSystemPackages([...ELECTRON_LIBRARIES, ...(needsXvfb ? ["xvfb", "xauth", "fonts-dejavu-core"] : [])]);
   installElectron();

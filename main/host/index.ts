@@ -14,6 +14,7 @@ import { createProjects } from "./projects.ts";
 import { createProviders } from "./providers.ts";
 import { createSettings } from "./settings.ts";
 import { createProcesses, createShell } from "./shell.ts";
+import { createSsh } from "./ssh.ts";
 import { subscribeBatched } from "./subscriptions.ts";
 import { createTerminals } from "./terminals.ts";
 import { createTrust } from "./trust.ts";
@@ -53,6 +54,7 @@ export function createHost({ environment, interactive, trustedProject }: HostOpt
   const providers = createProviders(context);
   const processes = createProcesses(context, providers.keyVariables);
   const terminals = createTerminals(context, processes);
+  const ssh = createSsh(context, processes, terminals.terminals);
   const shell = createShell(context, processes, terminals.terminals);
   const mcp = createMcp(context, processes);
   const conversations = createConversations({
@@ -60,7 +62,12 @@ export function createHost({ environment, interactive, trustedProject }: HostOpt
     store: new ConversationStore(home),
     resolveModel: providers.resolveModel,
     commands: [trust.commands, mcp.commands],
-    createToolkits: (scope) => [createFileToolkit(scope, home), shell.toolkit(scope), mcp.toolkit(scope)],
+    createToolkits: (scope) => [
+      createFileToolkit(scope, home),
+      shell.toolkit(scope),
+      ssh.toolkit(scope),
+      mcp.toolkit(scope),
+    ],
   });
   const settings = createSettings(context, conversations.refresh);
 
@@ -74,6 +81,7 @@ export function createHost({ environment, interactive, trustedProject }: HostOpt
     ...conversations.methods,
     ...terminals.methods,
     ...shell.methods,
+    ...ssh.methods,
     ...mcp.methods,
   };
   const sources: { [Name in TopicName]: TopicSource<Name> } = {
@@ -89,6 +97,7 @@ export function createHost({ environment, interactive, trustedProject }: HostOpt
       settings.close();
       trust.close();
       await conversations.close();
+      await ssh.close();
       await terminals.close();
       await mcp.close();
       await processes.close();

@@ -12,6 +12,7 @@ const FROM_SETTINGS: MethodName[] = [
   "settings.hasSecret",
   "settings.problems",
   "providers.list",
+  "ssh.hosts",
   "conversations.defaults",
 ];
 const REFERENCE = /^\$\{\w+\}$/;

@@ -9,10 +9,13 @@ const UNWATCHED_SIZE = { cols: 160, rows: 40 };
 /** Too short a time for the system to run through all its pids. */
 const BRIEF_MS = 2000;
 const SETTLE_MS = 40;
-const STOP_ANSWER_MS = 100;
+export const STOP_ANSWER_MS = 100;
 const QUIET_MS = 400;
 const PROMPT = /[:?>\])] *$/;
 const STOPPED = 143;
+
+/** Stands between a command's terminal and those who read it. */
+export type OutputFilter = (output: (text: string) => void, shell: PtyShell) => (chunk: string) => void;
 
 /** One command in a shell, from its start until nothing of it runs. Its output goes to the sink and the window. */
 export class Execution {
@@ -21,17 +24,24 @@ export class Execution {
   #open = true;
 
   /** Undefined when the shell was spent. With `terminals`, the user can watch and type. */
-  static async start(shell: PtyShell, request: ShellRequest, sink: OutputSink, terminals?: Terminals) {
+  static async start(
+    shell: PtyShell,
+    request: ShellRequest,
+    sink: OutputSink,
+    terminals?: Terminals,
+    filter?: OutputFilter,
+  ) {
     const feed = terminals?.openFeed({ write: (data) => shell.type(data) });
     const { cols, rows } = feed ?? UNWATCHED_SIZE;
     shell.resize(cols, rows);
     let execution: Execution | undefined;
-    const started = await shell.run(request, (text) => {
+    const output = (text: string) => {
       if (!text || (execution && !execution.#open)) return;
       if (execution) execution.#lastOutputAt = Date.now();
       sink.write(text);
       feed?.push(Buffer.from(text.replaceAll("\n", "\r\n")));
-    });
+    };
+    const started = await shell.run(request, filter?.(output, shell) ?? output);
     if (started) execution = new Execution(shell, request, started, sink, feed);
     else feed?.end(STOPPED);
     return execution;
@@ -79,13 +89,13 @@ export class Execution {
   }
 
   /** Answers at once. A process that holds out is killed a moment later. */
-  async stop(): Promise<void> {
+  async stop(exitCode?: number): Promise<void> {
     await Promise.race([this.shell.end(), sleep(STOP_ANSWER_MS)]);
-    this.close(STOPPED);
+    this.close(exitCode);
   }
 
   /** Takes no more output. What has come can still be taken. */
-  close(exitCode: number): void {
+  close(exitCode = STOPPED): void {
     this.#open = false;
     this.feed?.end(exitCode);
   }

@@ -4,13 +4,15 @@ export type Ending =
   | { kind: "exited"; exitCode: number }
   | { kind: "timed-out"; waitingForInput: boolean }
   | { kind: "stopped" }
-  | { kind: "backgrounded" };
+  | { kind: "released" };
 
 interface Options {
   signal: AbortSignal;
   timeoutMs: number;
-  /** Settles when the user sends the command to the background. */
-  backgrounded: Promise<void>;
+  /** Settles when the wait should end although the command goes on. */
+  released?: Promise<void>;
+  /** Nobody can type. */
+  unattended: boolean;
   onWaitingForInput(waiting: boolean): void;
 }
 
@@ -19,7 +21,7 @@ const END_OF_INPUT = "\x04";
 
 /** Waits until the model's call is over, one way or another. Ends no process. */
 export async function awaitForeground(execution: Execution, options: Options): Promise<Ending> {
-  const { signal, timeoutMs, backgrounded, onWaitingForInput } = options;
+  const { signal, timeoutMs, released, unattended, onWaitingForInput } = options;
   const over = new AbortController();
   let waiting = false;
   const checkWaiting = async () => {
@@ -29,15 +31,12 @@ export async function awaitForeground(execution: Execution, options: Options): P
     onWaitingForInput(now);
   };
   // With nobody there, a program that asks for a password on /dev/tty gets the end of input.
-  const poll = setInterval(
-    execution.request.takesInput ? checkWaiting : () => execution.shell.type(END_OF_INPUT),
-    POLL_MS,
-  );
+  const poll = setInterval(unattended ? () => execution.shell.type(END_OF_INPUT) : checkWaiting, POLL_MS);
   let timer: NodeJS.Timeout | undefined;
   try {
     return await new Promise<Ending>((resolve) => {
       void execution.exitCode.then((exitCode) => resolve({ kind: "exited", exitCode }));
-      void backgrounded.then(() => resolve({ kind: "backgrounded" }));
+      void released?.then(() => resolve({ kind: "released" }));
       timer = setTimeout(() => resolve({ kind: "timed-out", waitingForInput: waiting }), timeoutMs);
       signal.addEventListener("abort", () => resolve({ kind: "stopped" }), { signal: over.signal });
       if (signal.aborted) resolve({ kind: "stopped" });

@@ -30,6 +30,11 @@ export function quote(text: string): string {
   return `'${text.replaceAll("'", "'\\''")}'`;
 }
 
+/** The shell command that sends Belay a message. */
+export function tell(token: string, message: string): string {
+  return `printf '\\033]7770;${token} %s\\007' "${message}"`;
+}
+
 /**
  * The program of the shell that stays in the PTY. On each line of input it runs the request file in a subshell, so
  * that no command can wedge or redefine it, and it outlives the output, of which node-pty would lose the end.
@@ -38,11 +43,10 @@ export function quote(text: string): string {
 export function shellScript(token: string, files: { request: string; state: string }): string {
   const request = quote(files.request);
   const state = quote(files.state);
-  const tell = (message: string) => `printf '\\033]7770;${token} %s\\007' "${message}"`;
   const save = `builtin pwd ${ON_WINDOWS ? "-W" : ""}; builtin printf '\\0'; builtin export -p`;
   const command = [
     `. ${request}`,
-    tell("start $BASHPID"),
+    tell(token, "start $BASHPID"),
     "exec 2>&1",
     'cd -- "$__belay_cwd" || exit',
     "unset OLDPWD; export OLDPWD",
@@ -65,9 +69,9 @@ export function shellScript(token: string, files: { request: string; state: stri
     ),
     `__belay_save() { [[ -e ${state} ]] || { ${save}; } >${state} || :; }`,
     "__belay_save",
-    tell("ready 0"),
-    `while read -r _; do [[ -e ${request} ]] || continue; (${command}); ${tell("end $?")}; done`,
-    tell("spent 0"),
+    tell(token, "ready 0"),
+    `while read -r _; do [[ -e ${request} ]] || continue; (${command}); ${tell(token, "end $?")}; done`,
+    tell(token, "spent 0"),
     // Exiting would hang up on whatever the last command left running.
     "PATH=$PATH:/usr/bin:/bin exec sleep 2147483647",
   ].join("; ");

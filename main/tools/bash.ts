@@ -1,7 +1,6 @@
 import * as z from "zod";
 import description from "../../resources/prompts/bash.md?raw";
 import type { Plan, RunContext, Tool, ToolOutput } from "../agent/tool.ts";
-import { endLine } from "../output/cutter.ts";
 import type { OutputSink } from "../output/sink.ts";
 import type { Execution } from "../processes/execution.ts";
 import { awaitForeground } from "../processes/foreground.ts";
@@ -9,19 +8,14 @@ import { betterTool } from "../processes/interceptor.ts";
 import type { JobOwner, Jobs } from "../processes/jobs.ts";
 import type { ShellSession } from "../processes/shell-session.ts";
 import type { CommandView } from "../protocol/views/command.ts";
+import { commandResult, commandText, MAX_TIMEOUT_S, NOT_STARTED } from "./command.ts";
 
 const DEFAULT_TIMEOUT_S = 300;
-const MAX_TIMEOUT_S = 3600;
-const MAX_COMMAND_LENGTH = 2 ** 24;
 /** Long enough to see a job fail at once or print its address. */
 const FIRST_LOOK_MS = 1000;
 
 const input = z.object({
-  command: z
-    .string()
-    .refine((command) => command.trim() !== "", "The command is empty")
-    .refine((command) => !command.includes("\0"), "A command cannot hold a NUL character")
-    .refine((command) => command.length <= MAX_COMMAND_LENGTH, "A command can be 16 MiB long at most"),
+  command: commandText,
   cwd: z.string().optional().describe("For this call only"),
   timeout: z.number().positive().optional().describe(`Seconds; default ${DEFAULT_TIMEOUT_S}`),
   background: z.boolean().optional(),
@@ -70,7 +64,7 @@ async function runAsJob(run: Run): Promise<ToolOutput> {
     return { text, view: { ...run.preview, jobId: twin.id } };
   }
   const execution = await start(run);
-  if (!execution) return NOT_RUN;
+  if (!execution) return NOT_STARTED;
   const job = run.jobs.add(execution, run.owner);
   await job.wait(FIRST_LOOK_MS, run.signal, () => job.summary.url !== undefined);
   const { exitCode } = job.summary;
@@ -80,18 +74,19 @@ async function runAsJob(run: Run): Promise<ToolOutput> {
 async function runInForeground(run: Run): Promise<ToolOutput> {
   const seconds = Math.min(run.call.timeout ?? DEFAULT_TIMEOUT_S, MAX_TIMEOUT_S);
   const execution = await start(run);
-  if (!execution) return NOT_RUN;
+  if (!execution) return NOT_STARTED;
   const offer = run.jobs.offerBackground(execution);
   const ending = await awaitForeground(execution, {
     signal: run.signal,
     timeoutMs: seconds * 1000,
-    backgrounded: offer.taken,
+    released: offer.taken,
+    unattended: !execution.request.takesInput,
     onWaitingForInput: (waitingForInput) => run.show({ ...liveView(run, execution), waitingForInput }),
   });
   offer.withdraw();
 
   if (ending.kind === "exited") return conclude(run, execution, ending.exitCode);
-  if (ending.kind === "backgrounded") {
+  if (ending.kind === "released") {
     const job = run.jobs.add(execution, run.owner);
     return report(run, execution, [`The user sent it to the background. ${job.describe()}`], { jobId: job.id }, "ok");
   }
@@ -100,8 +95,6 @@ async function runInForeground(run: Run): Promise<ToolOutput> {
   const advice = ending.waitingForInput ? "It seemed to wait for input" : "Raise timeout, or set background";
   return report(run, execution, [`Timed out after ${seconds} s and was ended. ${advice}`], { timedOut: true }, "error");
 }
-
-const NOT_RUN: ToolOutput = { text: "Stopped by the user before it started.", status: "interrupted" };
 
 /** Undefined when Stop came first. */
 async function start(run: Run): Promise<Execution | undefined> {
@@ -141,12 +134,5 @@ function report(
   outcome: Partial<CommandView>,
   status: ToolOutput["status"],
 ): ToolOutput {
-  const { text, elided } = execution.takeOutput();
-  const footer = notes.map((note) => `[${note}]`).join("\n");
-  return {
-    text: (footer ? endLine(text) + footer : text) || "(no output)",
-    status,
-    view: { ...liveView(run, execution), ...outcome, elided },
-    bounded: true,
-  };
+  return commandResult(execution.takeOutput(), notes, { ...liveView(run, execution), ...outcome }, status);
 }

@@ -8,6 +8,7 @@ import { mcpMethods } from "./mcp.ts";
 import { projectMethods, trustMethods } from "./projects.ts";
 import { providerMethods } from "./providers.ts";
 import { settingsMethods } from "./settings.ts";
+import { sshMethods } from "./ssh.ts";
 import { terminalMethods } from "./terminals.ts";
 
 export const methods = {
@@ -18,6 +19,7 @@ export const methods = {
   ...providerMethods,
   ...terminalMethods,
   ...jobMethods,
+  ...sshMethods,
   ...mcpMethods,
   ...desktopMethods,
 };

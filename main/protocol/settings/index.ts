@@ -5,6 +5,7 @@ import { fileSettings } from "./files.ts";
 import { memorySettings } from "./memory.ts";
 import { modelRoles, providerId, providerSettings } from "./providers.ts";
 import { outputSettings, shellSettings } from "./shell.ts";
+import { sshSettings } from "./ssh.ts";
 import { windowSettings } from "./window.ts";
 
 export const SETTINGS_VERSION = 1;
@@ -24,6 +25,7 @@ export const settingsSchema = z.object({
   ...memorySettings,
   ...shellSettings,
   ...windowSettings,
+  ...sshSettings,
 });
 
 export const settingsRoot = rootField(settingsSchema);

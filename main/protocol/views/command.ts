@@ -16,6 +16,8 @@ export const commandView = z.object({
   /** The job that the command became, or that holds what it left running. */
   jobId: z.string().optional(),
   timedOut: z.boolean().optional(),
+  /** The link to `host` was lost while the command ran. */
+  outcomeUnknown: z.boolean().optional(),
   elided: elided.optional(),
 });
 
