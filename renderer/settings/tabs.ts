@@ -1,4 +1,4 @@
-import { Cpu, Keyboard, type LucideIcon, Palette, ShieldCheck, Wrench } from "lucide-react";
+import { Cpu, Keyboard, type LucideIcon, Palette, Server, ShieldCheck, Wrench } from "lucide-react";
 import type { ComponentType } from "react";
 import { deferred } from "../ui/deferred.tsx";
 
@@ -12,6 +12,7 @@ export const TABS = {
   tools: tab("Tools and output", Wrench, async () => (await import("./ToolsTab.tsx")).ToolsTab),
   appearance: tab("Appearance", Palette, async () => (await import("./AppearanceTab.tsx")).AppearanceTab),
   keys: tab("Keys", Keyboard, async () => (await import("./KeysTab.tsx")).KeysTab),
+  ssh: tab("SSH hosts", Server, async () => (await import("../ssh/HostsTab.tsx")).HostsTab),
 };
 
 export type TabId = keyof typeof TABS;

@@ -1,4 +1,7 @@
 import type { CommandView } from "../../main/protocol/views/command.ts";
+import { request } from "../host/client.ts";
+import { Button } from "../ui/controls.tsx";
+import { showError } from "../ui/toasts.tsx";
 import { Footer } from "./ArtifactPager.tsx";
 import { Elision } from "./Elision.tsx";
 import { FeedView } from "./FeedView.tsx";
@@ -13,7 +16,7 @@ interface CommandOutputProps {
 
 /** The body of a command's card. */
 export function CommandOutput({ conversationId, view, text }: CommandOutputProps) {
-  const { terminalId, waitingForInput = false, timedOut, jobId, elided } = view;
+  const { terminalId, waitingForInput = false, timedOut, jobId, elided, host, outcomeUnknown } = view;
   const stored = text !== undefined && (
     <pre ref={scrollToEnd} className={styles.text}>
       {text.trimEnd() || "No output."}
@@ -25,7 +28,8 @@ export function CommandOutput({ conversationId, view, text }: CommandOutputProps
         <FeedView
           key={terminalId}
           id={terminalId}
-          inForeground={text === undefined && jobId === undefined}
+          awaited={text === undefined && jobId === undefined}
+          action={!host && <SendToBackground terminalId={terminalId} />}
           waitingForInput={waitingForInput}
           fallback={stored}
         />
@@ -33,9 +37,18 @@ export function CommandOutput({ conversationId, view, text }: CommandOutputProps
         stored
       )}
       {timedOut && <Footer>Stopped, because it ran past its time limit.</Footer>}
+      {outcomeUnknown && <Footer>The connection was lost: outcome unknown. The command may still be running.</Footer>}
       {jobId !== undefined && <Footer>Went on as a job. Jobs have their tabs in the terminal pane.</Footer>}
       {elided && <Elision conversationId={conversationId} elided={elided} />}
     </section>
+  );
+}
+
+function SendToBackground({ terminalId }: { terminalId: string }) {
+  return (
+    <Button variant="quiet" onClick={() => request("jobs.background", { terminalId }).catch(showError)}>
+      Send to background
+    </Button>
   );
 }
 

@@ -1,7 +1,6 @@
 import type { Terminal } from "@xterm/xterm";
 import { Keyboard } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useLayoutEffect, useState, type WheelEvent } from "react";
-import { useHostMutation } from "../host/queries.ts";
 import { Button } from "../ui/controls.tsx";
 import { Footer } from "./ArtifactPager.tsx";
 import styles from "./output.module.css";
@@ -9,18 +8,19 @@ import { useTerminal } from "./use-terminal.ts";
 
 interface FeedViewProps {
   id: string;
-  /** Whether the model is waiting for the command. */
-  inForeground: boolean;
+  /** Someone is waiting for the command, so it has a status line. */
+  awaited: boolean;
+  /** A button for that line. */
+  action?: ReactNode;
   waitingForInput: boolean;
   /** Shown when the terminal has nothing to show. */
   fallback: ReactNode;
 }
 
 /** A command's terminal, as high as its content. It takes keys and the wheel only after a click. */
-export function FeedView({ id, inForeground, waitingForInput, fallback }: FeedViewProps) {
+export function FeedView({ id, action, awaited, waitingForInput, fallback }: FeedViewProps) {
   const { ref, terminal, status } = useTerminal(id, "command", "Command input");
   const height = useContentHeight(terminal);
-  const background = useHostMutation("jobs.background");
   const live = status === "live";
   const waiting = live && waitingForInput;
   if (status === "gone" || (status === "ended" && height === 0)) return fallback;
@@ -34,16 +34,14 @@ export function FeedView({ id, inForeground, waitingForInput, fallback }: FeedVi
       <div className={styles.feed} data-status={status} onWheelCapture={keepWheel} onKeyDownCapture={keepKey}>
         <div ref={ref} style={{ height: height || undefined }} />
       </div>
-      {live && inForeground && (
+      {live && awaited && (
         <Footer data-waiting={waiting}>
           <span role="status">
             {waiting && <Keyboard />}
-            {background.error?.message ?? (waiting ? "Waiting for input" : "Running")}
+            {waiting ? "Waiting for input" : "Running"}
           </span>
           {waiting && <Button onClick={() => terminal?.focus()}>Type a reply</Button>}
-          <Button variant="quiet" disabled={background.isPending} onClick={() => background.mutate({ terminalId: id })}>
-            Send to background
-          </Button>
+          {action}
         </Footer>
       )}
     </>

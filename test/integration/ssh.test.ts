@@ -126,7 +126,7 @@ describe("running", () => {
 });
 
 describe("hosts", () => {
-  const offered = (model) => model.requests.at(-1).tools.find((tool) => tool.name === "ssh");
+  const offered = (model) => model.requests.at(-1).body.tools.find((tool) => tool.function.name === "ssh")?.function;
 
   test("the tool is offered only when there is a host, and names those of every included file", async () => {
     const { lab, model, conversation, ssh } = await open();

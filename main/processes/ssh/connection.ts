@@ -15,7 +15,6 @@ import { killScript } from "./remote-script.ts";
 /** OpenSSH for Windows cannot share a connection, so there each command logs in by itself. */
 export const CAN_SHARE = process.platform !== "win32";
 
-const IDLE_SECONDS = 3600;
 const KILL_TIMEOUT_MS = 2000;
 /** Without the failing proxy, an ssh that finds the shared connection gone would quietly log in again. */
 const SHARED = CAN_SHARE ? ["-S", SOCKET, "-o", "ControlMaster=no", "-o", "ProxyCommand=false"] : [];
@@ -42,7 +41,8 @@ export class Connection {
 
   /** The execution ends with status 0 once it has logged in. */
   async logIn(sink: OutputSink): Promise<Execution> {
-    const flags = ["-N", "-f", "-S", SOCKET, "-o", "ControlMaster=yes", "-o", `ControlPersist=${IDLE_SECONDS}`];
+    // With ControlPersist, ssh would discard what a jump host's ssh says, its warning of a changed key included.
+    const flags = ["-N", "-f", "-S", SOCKET, "-o", "ControlMaster=yes", "-o", "ControlPersist=no"];
     const execution = await this.#start(sshArguments(this.route, flags), sink);
     this.#holder = execution.shell;
     return execution;

@@ -29,7 +29,7 @@ export class RemoteScript {
       tell(token, "ready $$"),
       `while read -r answer || exit; [ "$answer" != ${token} ]; do :; done`,
       tell(token, "start 0"),
-      'cd "$1" || exit',
+      'cd 2>/dev/null; cd "$1" || exit',
       `exec "$(command -v bash || echo sh)" -c "$2" bash ${attended ? "" : "</dev/null"}`,
     ].join("; ");
     const folder = cwd.startsWith("/") ? cwd : `./${cwd.replace(/^~(\/|$)/, "")}`;

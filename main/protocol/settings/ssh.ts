@@ -8,12 +8,12 @@ const word = (what: string) =>
 
 export const sshHostName = word("A host's name");
 
-const sshHostSettings = z.object({
+export const sshHostSettings = z.object({
   host: word("An address")
     .optional()
     .meta({ title: "Address", description: "A host name, an IP address or an alias from ~/.ssh/config" }),
   username: word("A user name").optional().meta({ title: "User" }),
-  port: z.int().min(1).max(65535).optional().meta({ title: "Port" }),
+  port: z.int("A port is a number from 1 to 65535").min(1).max(65535).optional().meta({ title: "Port" }),
   keyPath: z
     .string()
     .regex(/^(~?\/|[a-z]:[\\/])[^"\p{Cc}]+$/iu, "A key's path starts with / or ~/")
