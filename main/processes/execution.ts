@@ -89,9 +89,9 @@ export class Execution {
   }
 
   /** Answers at once. A process that holds out is killed a moment later. */
-  async stop(exitCode?: number): Promise<void> {
+  async stop(): Promise<void> {
     await Promise.race([this.shell.end(), sleep(STOP_ANSWER_MS)]);
-    this.close(exitCode);
+    this.close();
   }
 
   /** Takes no more output. What has come can still be taken. */

@@ -10,9 +10,9 @@ export const TABS = {
   providers: tab("Providers", Cpu, async () => (await import("./ProvidersTab.tsx")).ProvidersTab),
   approvals: tab("Approvals", ShieldCheck, async () => (await import("./ApprovalsTab.tsx")).ApprovalsTab),
   tools: tab("Tools and output", Wrench, async () => (await import("./ToolsTab.tsx")).ToolsTab),
+  ssh: tab("SSH hosts", Server, async () => (await import("../ssh/HostsTab.tsx")).HostsTab),
   appearance: tab("Appearance", Palette, async () => (await import("./AppearanceTab.tsx")).AppearanceTab),
   keys: tab("Keys", Keyboard, async () => (await import("./KeysTab.tsx")).KeysTab),
-  ssh: tab("SSH hosts", Server, async () => (await import("../ssh/HostsTab.tsx")).HostsTab),
 };
 
 export type TabId = keyof typeof TABS;

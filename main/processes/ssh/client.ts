@@ -105,7 +105,8 @@ async function runOn(connection: Connection, script: RemoteScript, call: SshCall
   if (script.group === undefined) return giveUp(execution, ending, call);
   if (ending.kind === "released") ending = await watch(execution, call, { unattended: !call.route.attended });
 
-  const [result] = await Promise.all([settle(connection, script, ending), execution.stop(script.exitCode)]);
+  hangUp(execution, script.exitCode);
+  const result = await settle(connection, script, ending);
   return { ...result, output: execution.takeOutput(), terminalId: execution.terminalId };
 }
 
@@ -144,9 +145,13 @@ function watch(execution: Execution, call: SshCall, options: { released?: Promis
   return awaitForeground(execution, { ...options, signal, timeoutMs, onWaitingForInput });
 }
 
-function giveUp(execution: Execution, ending: Ending, { route }: SshCall): SshOutcome {
-  execution.close();
+function hangUp(execution: Execution, exitCode?: number): void {
+  execution.close(exitCode);
   void execution.shell.end();
+}
+
+function giveUp(execution: Execution, ending: Ending, { route }: SshCall): SshOutcome {
+  hangUp(execution);
   const printed = execution.takeOutput().text + (ending.kind === "timed-out" ? "It did not answer in time." : "");
   return { kind: "not-run", reason: explainFailure(printed, route.host.name, route.attended) };
 }
