@@ -49,7 +49,7 @@ describe("running", () => {
     expect((await ssh("exit 255")).text).toBe("[Exit code 255]");
     expect((await ssh("cat; read -r w </dev/tty; echo no input")).text).toBe("no input\n");
     expect((await ssh("seq 1 200000")).text).toMatch(/^1\n2\n.*elided.*artifact:\/\/0.*\n199999\n200000\n$/s);
-    expect((await ssh(`: ${"x".repeat(200_000)}`)).text).toContain("too long for ssh");
+    expect((await ssh(`: ${"x".repeat(130_000)}`)).text).toContain("too long for ssh");
     expect(lab.connections()).toBe(1);
     await host.close();
     await eventually(lab.openConnections).toBe(0);

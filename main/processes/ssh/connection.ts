@@ -17,7 +17,9 @@ export const CAN_SHARE = process.platform !== "win32";
 
 const KILL_TIMEOUT_MS = 2000;
 /** Without the failing proxy, an ssh that finds the shared connection gone would quietly log in again. */
-const SHARED = CAN_SHARE ? ["-S", SOCKET, "-o", "ControlMaster=no", "-o", "ProxyCommand=false", "-o", "LogLevel=ERROR"] : [];
+const SHARED = CAN_SHARE
+  ? ["-S", SOCKET, "-o", "ControlMaster=no", "-o", "ProxyCommand=false", "-o", "LogLevel=ERROR"]
+  : [];
 
 /** One login to a host, which commands share. Its ssh lives in a shell on the ledger, so it ends with Belay. */
 export class Connection {
