@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { isSecretPath } from "../approval/secrets.ts";
+import { decodeText } from "../editing/encoding.ts";
 import { repositoryRoot } from "../git/head.ts";
 import { messageOf } from "../protocol/errors.ts";
 import { displayPath, isInside, realPath } from "../storage/real-path.ts";
@@ -52,5 +53,7 @@ async function readText(path: string): Promise<string> {
   const stats = statSync(path);
   if (!stats.isFile()) throw new Error("it is not a file.");
   if (stats.size > MAX_BYTES) throw new Error(`it is larger than ${MAX_BYTES / 1024} KiB.`);
-  return readFileSync(path, "utf8").replaceAll("\r\n", "\n").trim();
+  const text = await decodeText(readFileSync(path));
+  if (text === undefined) throw new Error("it is not text.");
+  return text.replace(/\r\n?/g, "\n").trim();
 }

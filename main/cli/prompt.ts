@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { fstatSync } from "node:fs";
-import { setTimeout as sleep } from "node:timers/promises";
+import { setImmediate as afterPolling, setTimeout as sleep } from "node:timers/promises";
+import { decodeText } from "../editing/encoding.ts";
 import { UsageError } from "../protocol/errors.ts";
 
 const MAX_BYTES = 8 * 1024 * 1024;
@@ -20,11 +21,15 @@ export async function readPrompt(words: string[]): Promise<string> {
 async function hasInput(): Promise<boolean> {
   const stats = fstatSync(0);
   if (!stats.isFIFO() && !stats.isSocket()) return stats.isFile();
-  const silence = sleep(stats.isFIFO() ? PIPE_PATIENCE_MS : 2, false);
-  const ready = await Promise.race([once(process.stdin, "readable").then(() => true), silence]);
-  if (!ready && stats.isFIFO())
-    process.stderr.write("belay: standard input stayed silent and is left out. Add - to wait for it.\n");
-  return ready;
+  const readable = once(process.stdin, "readable");
+  // On a busy machine a timer can fire before the input has been polled even once.
+  const silence = sleep(stats.isFIFO() ? PIPE_PATIENCE_MS : 2).then(() => afterPolling(false));
+  if (await Promise.race([readable.then(() => true), silence])) return true;
+  const warn = () =>
+    process.stderr.write("belay: standard input was not ready and is left out. Add - to wait for it.\n");
+  if (stats.isFIFO()) warn();
+  else readable.then(() => process.stdin.readableLength > 0 && warn(), warn);
+  return false;
 }
 
 async function readInput(): Promise<string> {
@@ -36,5 +41,8 @@ async function readInput(): Promise<string> {
       throw new UsageError("Standard input is over 8 MiB. Save it as a file and name that in the prompt.");
     chunks.push(chunk);
   }
-  return new TextDecoder().decode(Buffer.concat(chunks)).trimEnd();
+  const text = await decodeText(Buffer.concat(chunks));
+  if (text === undefined)
+    throw new UsageError("Standard input is not text. Save it as a file and name that in the prompt.");
+  return text.trimEnd();
 }

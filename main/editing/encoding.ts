@@ -25,7 +25,7 @@ export const UTF8: Encoding = {
 const BINARY_PROBE_BYTES = 8000;
 const SAMPLE_BYTES = 4096;
 /** Below this, chardet is choosing among equals, and the commonest code page is the better bet. */
-const MIN_CONFIDENCE = 50;
+const MIN_CONFIDENCE = 25;
 
 /** Undefined for binary data. A wrong guess shows wrong letters, but edits splice bytes and so damage nothing. */
 export async function detectEncoding(bytes: Buffer): Promise<Encoding | undefined> {
@@ -50,6 +50,12 @@ export async function detectEncoding(bytes: Buffer): Promise<Encoding | undefine
     .analyse(sampleOf(bytes))
     .find(({ name, confidence }) => confidence >= MIN_CONFIDENCE && iconv.encodingExists(name));
   return guess?.name === UTF8.name ? UTF8 : codec(guess?.name ?? "windows-1252", NO_BOM);
+}
+
+/** For text that is only read, never written back. Undefined for binary data. */
+export async function decodeText(bytes: Buffer): Promise<string | undefined> {
+  const encoding = await detectEncoding(bytes);
+  return encoding?.decode(bytes.subarray(encoding.bom.length));
 }
 
 function startsWith(bytes: Buffer, prefix: Buffer): boolean {
