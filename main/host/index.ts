@@ -53,6 +53,7 @@ export function createHost({ environment, interactive, trustedProject }: HostOpt
   const trust = createTrust(context);
   const providers = createProviders(context);
   const processes = createProcesses(context, providers.keyVariables);
+  providers.addProfile(processes.environment.login());
   const terminals = createTerminals(context, processes);
   const ssh = createSsh(context, processes, terminals.terminals);
   const shell = createShell(context, processes, terminals.terminals);

@@ -4,6 +4,7 @@ import type { ModelInfo, ProviderSummary, providerMethods } from "../protocol/me
 import { PRESETS } from "../protocol/presets.ts";
 import type { ProviderSettings } from "../protocol/settings/providers.ts";
 import { ProviderDirectory, variablesIn } from "../providers/directory.ts";
+import type { Endpoint } from "../providers/endpoint.ts";
 import { loadProvider } from "../providers/load.ts";
 import { type Model, type Provider, ProviderError } from "../providers/provider.ts";
 import type { HostContext } from "./feature.ts";
@@ -18,6 +19,21 @@ export function createProviders(context: HostContext) {
   const available = () => directory.available(context.settings.get().providers);
   /** Kept while the settings stay the same, for their open connections and encoded history. */
   const loaded = new Map<string, { fingerprint: string; provider: Provider }>();
+  let profileRead: Promise<void> | undefined;
+
+  /** A launch from the desktop has none of the keys that the user exports in their shell profile. */
+  function addProfile(variables: Promise<NodeJS.ProcessEnv>): void {
+    profileRead = variables.then((profile) => {
+      directory.addVariables(profile);
+      announceChange();
+    });
+  }
+
+  /** A profile can take seconds, so only a provider that misses something waits for it. */
+  async function endpointOf(id: string, settings: ProviderSettings | undefined): Promise<Endpoint> {
+    if (!settings || directory.lacksVariable(id, settings)) await profileRead;
+    return directory.endpoint(id, settings ?? settingsOf(id));
+  }
 
   function settingsOf(id: string): ProviderSettings {
     const settings = available().get(id);
@@ -26,7 +42,7 @@ export function createProviders(context: HostContext) {
   }
 
   async function providerFor(id: string): Promise<Provider> {
-    const endpoint = await directory.endpoint(id, settingsOf(id));
+    const endpoint = await endpointOf(id, available().get(id));
     const fingerprint = JSON.stringify(endpoint);
     const known = loaded.get(id);
     if (known?.fingerprint === fingerprint) return known.provider;
@@ -37,8 +53,9 @@ export function createProviders(context: HostContext) {
 
   async function resolveModel(ref: string): Promise<Model> {
     const [providerId, id] = splitRef(ref);
+    const provider = await providerFor(providerId);
     const { images = true, contextWindow } = settingsOf(providerId).models?.[id] ?? {};
-    return { ref, id, provider: await providerFor(providerId), takesImages: images, contextWindow };
+    return { ref, id, provider, takesImages: images, contextWindow };
   }
 
   async function summarize([id, settings]: [string, ProviderSettings]): Promise<ProviderSummary> {
@@ -98,7 +115,7 @@ export function createProviders(context: HostContext) {
     "providers.list": () => Promise.all([...available()].map(summarize)),
     "providers.models": async ({ id }) => listModels(id, await providerFor(id)),
     "providers.test": async (draft) =>
-      listModels(draft.id, await loadProvider(await directory.endpoint(draft.id, applyDraft(draft)))),
+      listModels(draft.id, await loadProvider(await endpointOf(draft.id, applyDraft(draft)))),
     "providers.save": save,
     async "providers.remove"({ id }) {
       const secret = directory.secretName(id, settingsOf(id));
@@ -122,7 +139,7 @@ export function createProviders(context: HostContext) {
     return [...new Set([...PRESETS.flatMap((preset) => preset.keyVariable ?? []), ...written.flatMap(variablesIn)])];
   }
 
-  return { methods, resolveModel, keyVariables };
+  return { methods, resolveModel, keyVariables, addProfile };
 }
 
 function splitRef(ref: string): [provider: string, model: string] {

@@ -14,9 +14,20 @@ export function variablesIn(text = ""): string[] {
 /** Works out, from a provider's settings, where requests go and which key goes with them. */
 export class ProviderDirectory {
   constructor(
-    private readonly environment: NodeJS.ProcessEnv,
+    private environment: NodeJS.ProcessEnv,
     private readonly secrets: Pick<SecretStore, "get">,
   ) {}
+
+  /** A variable that Belay was started with wins over the profile's. */
+  addVariables(profile: NodeJS.ProcessEnv): void {
+    this.environment = { ...profile, ...this.environment };
+  }
+
+  lacksVariable(id: string, settings: ProviderSettings): boolean {
+    const lacks = (name: string | undefined) => name !== undefined && !this.environment[name];
+    const written = [settings.baseUrl, settings.apiKey, ...Object.values(settings.headers ?? {})];
+    return written.flatMap(variablesIn).some(lacks) || (!settings.apiKey && lacks(this.presetVariable(id, settings)));
+  }
 
   /** The configured providers, then the presets whose key is in the environment. */
   available(configured: Record<string, ProviderSettings>): Map<string, ProviderSettings> {
@@ -66,10 +77,14 @@ export class ProviderDirectory {
     if (!name) return undefined;
     const stored = await this.secrets.get(name);
     if (stored) return { key: stored, source: "stored" as const };
-    const { origin } = new URL(this.baseUrl(id, settings));
-    const variable = PRESETS.find((preset) => new URL(preset.baseUrl).origin === origin)?.keyVariable;
+    const variable = this.presetVariable(id, settings);
     const key = variable && this.environment[variable];
     return key ? { key, source: "environment" as const } : undefined;
+  }
+
+  private presetVariable(id: string, settings: ProviderSettings): string | undefined {
+    const { origin } = new URL(this.baseUrl(id, settings));
+    return PRESETS.find((preset) => new URL(preset.baseUrl).origin === origin)?.keyVariable;
   }
 
   private expand(text: string, setting: string): string {

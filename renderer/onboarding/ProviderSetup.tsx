@@ -14,7 +14,8 @@ export function ProviderSetup({ providerId, ...props }: SetupProps & { providerI
   const suggested = sources.find(({ ready }) => props.isFirst || !ready);
   const source = sources.find(({ id }) => id === chosenId) ?? suggested ?? CUSTOM;
   return (
-    <>
+    // Keys from the shell profile can turn up late, and must not change the suggestion under the user's hands.
+    <div className={styles.setup} onInput={() => setChosenId((id) => id ?? source.id)}>
       <div className={styles.sources} role="radiogroup" aria-label="Provider">
         {sources.map((each) => (
           <label key={each.id} className={styles.source} data-ready={Boolean(each.ready)}>
@@ -25,6 +26,6 @@ export function ProviderSetup({ providerId, ...props }: SetupProps & { providerI
       </div>
       {/* The key starts the form afresh, so that one provider's API key is never sent to another. */}
       <ConnectionForm key={source.id} source={source} takenIds={providers.data?.map(({ id }) => id) ?? []} {...props} />
-    </>
+    </div>
   );
 }

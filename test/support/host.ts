@@ -67,13 +67,16 @@ export async function startConversation({
   settings = {},
   api = "openai-chat",
   modelOptions = {},
+  provider = {},
   approvalMode = undefined,
   interactive = true,
   environment = {},
 } = {}) {
   const model = await startModel(script, modelOptions);
   onTestFinished(() => model.close());
-  const home = tempHome({ ...model.config(api), ...settings });
+  const config = model.config(api);
+  Object.assign(config.providers.test, provider);
+  const home = tempHome({ ...config, ...settings });
   const host = startHost(home, { interactive, environment });
   const { id } = await host.request("conversations.create", { project, approvalMode });
   const write = (path: string, content) => writeFileSync(join(project, path), content);
