@@ -35,6 +35,7 @@ export async function prepareSetup(
     // Through JSON, to compare like with like once the log has been read back.
     tools: JSON.parse(JSON.stringify(tools.map(specOf))),
     instructionFiles: files.map(({ path }) => path),
+    gaps: gapsIn(transcript.state.entries),
   };
   for (const text of problems) {
     const told = transcript.state.entries.some((entry) => entry.type === "notice" && entry.text === text);
@@ -43,6 +44,11 @@ export async function prepareSetup(
   const current = lastSetup(transcript.state.entries);
   if (current && isDeepStrictEqual(current, { ...current, ...wanted })) return current;
   return transcript.append(wanted);
+}
+
+function gapsIn(branch: readonly Entry[]): number {
+  const ids = new Set(branch.map(({ id }) => id));
+  return branch.filter(({ parentId }) => parentId !== null && !ids.has(parentId)).length;
 }
 
 export function lastSetup(branch: readonly Entry[]): EntryOf<"setup"> | undefined {

@@ -24,6 +24,8 @@ const setupEntry = z.object({
   system: z.string(),
   tools: z.array(toolSpec),
   instructionFiles: z.array(z.string()),
+  /** Places where damage has taken entries out. A new one changes what later replies were signed over. */
+  gaps: z.int().optional(),
 });
 
 /** The user's picks for this conversation; the last one counts. */
