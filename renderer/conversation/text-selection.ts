@@ -31,21 +31,22 @@ function selectedPoints(): [Point, Point] | undefined {
   return start && end && [start, end];
 }
 
-function locate(scroller: HTMLElement, point: Point): [Node, number] | undefined {
+/** Where two texts meet, a start belongs to the second and an end to the first. */
+function locate(scroller: HTMLElement, point: Point, isStart: boolean): [Node, number] | undefined {
   const row = scroller.querySelector(`[data-row="${point.row}"]`);
   if (!row) return undefined;
   const texts = document.createTreeWalker(row, NodeFilter.SHOW_TEXT);
   let remaining = point.offset;
   while (texts.nextNode()) {
     const { length } = texts.currentNode as Text;
-    if (remaining <= length) return [texts.currentNode, remaining];
+    if (isStart ? remaining < length : remaining <= length) return [texts.currentNode, remaining];
     remaining -= length;
   }
   return undefined;
 }
 
 function restore(scroller: HTMLElement, points: [Point, Point]): void {
-  const [start, end] = points.map((point) => locate(scroller, point));
+  const [start, end] = points.map((point, index) => locate(scroller, point, index === 0));
   if (!start || !end) return;
   // A text box that keeps the focus but not the caret would swallow what is typed.
   scroller.focus({ preventScroll: true });
