@@ -58,7 +58,9 @@ async function freePort() {
 export async function startLlama() {
   mkdirSync(cache, { recursive: true });
   const [program, model, port] = await Promise.all([installServer(), convertModel(), freePort()]);
-  const options = "--host 127.0.0.1 --ctx-size 8192 --parallel 1 --n-predict 64 --temp 0 --jinja".split(" ");
+  const options = "--host 127.0.0.1 --ctx-size 8192 --parallel 1 --threads 1 --n-predict 64 --temp 0 --jinja".split(
+    " ",
+  );
   const template = ["--chat-template-file", beside("llama-template.jinja")];
   const server = spawn(program, ["--model", model, "--port", String(port), ...options, ...template], {
     stdio: ["ignore", "ignore", "pipe"],
