@@ -1,7 +1,7 @@
 import type { Retry } from "../protocol/conversation.ts";
 import type { EntryOf } from "../protocol/entries.ts";
 import type { ReplyPart } from "../protocol/messages.ts";
-import type { Model, ModelRequest, Reply } from "../providers/provider.ts";
+import { type Model, type ModelRequest, priced, type Reply } from "../providers/provider.ts";
 import { buildMessages, callsOf } from "./context.ts";
 import { withRetries } from "./retry.ts";
 import type { Transcript } from "./transcript.ts";
@@ -18,6 +18,7 @@ export async function askModel(
     system: setup.system,
     tools: setup.tools,
     messages: buildMessages(transcript.state.entries, setup),
+    effort: model.effort,
     cacheKey: transcript.state.id,
     loadImage: (image) => transcript.images.base64(image.id),
   };
@@ -31,7 +32,7 @@ export async function askModel(
     throw error;
   });
   const parts = withUniqueCallIds(reply.parts, transcript);
-  transcript.append({ type: "assistant", model: model.ref, ...reply, parts });
+  transcript.append({ type: "assistant", model: model.ref, ...reply, parts, usage: priced(model, reply.usage) });
   return { ...reply, parts };
 }
 

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { Retry } from "../protocol/conversation.ts";
 import type { Usage } from "../protocol/messages.ts";
 import { textOf } from "../protocol/text.ts";
-import type { Model, ModelRequest } from "../providers/provider.ts";
+import { type Model, type ModelRequest, priced } from "../providers/provider.ts";
 import { withRetries } from "./retry.ts";
 
 interface Question {
@@ -27,5 +27,5 @@ export async function complete(
   };
   const reply = await withRetries(() => model.provider.stream(request, () => {}, signal), signal, onWait);
   if (reply.stop !== "end") throw new Error(`${model.ref} ${reply.stop === "refusal" ? "refused" : "was cut off"}.`);
-  return { text: textOf(reply.parts).trim(), usage: reply.usage };
+  return { text: textOf(reply.parts).trim(), usage: priced(model, reply.usage) };
 }

@@ -1,19 +1,24 @@
+import { visibleIn } from "../protocol/context-use.ts";
 import type { Entry, EntryOf } from "../protocol/entries.ts";
 import type { ContentPart, ReplyPart, ToolCall } from "../protocol/messages.ts";
 import type { ModelMessage, ToolResult } from "../providers/provider.ts";
 
+const SUMMARY_OPENING =
+  "Earlier messages were replaced by this summary. Go on with the work, and read a file again before you edit it.";
 const LOST_RESULT = "The result of this call was lost. Check its effects before you repeat it.";
 
-/** By setup, then by entry: a message stays the same object until the next break, which lets adapters cache it. */
+/** By break, then by entry: a message stays the same object until the next break, which lets adapters cache it. */
 const built = new WeakMap<Entry, WeakMap<Entry, ModelMessage[]>>();
 
 /** What the model sees: a pure function of the active branch, and a valid history whatever that branch holds. */
-export function buildMessages(branch: readonly Entry[], setup: EntryOf<"setup">): ModelMessage[] {
+export function buildMessages(wholeBranch: readonly Entry[], setup: EntryOf<"setup">): ModelMessage[] {
   const { takesImages } = setup;
-  const breakAt = branch.lastIndexOf(setup);
-  const cache = built.get(setup) ?? new WeakMap<Entry, ModelMessage[]>();
-  built.set(setup, cache);
-  const messages: ModelMessage[] = [];
+  const { compaction, entries: branch } = visibleIn(wholeBranch);
+  const breakAt = branch.findLastIndex((entry) => entry === setup || entry === compaction);
+  const lastBreak = branch[breakAt] ?? setup;
+  const cache = built.get(lastBreak) ?? new WeakMap<Entry, ModelMessage[]>();
+  built.set(lastBreak, cache);
+  const messages = compaction ? [summaryMessage(compaction)] : [];
   for (const [index, entry] of branch.entries()) {
     const own =
       cache.get(entry) ??
@@ -26,6 +31,16 @@ export function buildMessages(branch: readonly Entry[], setup: EntryOf<"setup">)
     messages.push(...own);
   }
   return messages;
+}
+
+const summaryMessages = new WeakMap<Entry, ModelMessage>();
+
+function summaryMessage(compaction: EntryOf<"compaction">): ModelMessage {
+  const quotes = compaction.quotes.map((quote) => `The user wrote:\n${quote}`);
+  const text = [SUMMARY_OPENING, ...quotes, `Notes on the work so far:\n${compaction.notes}`].join("\n\n");
+  const message = summaryMessages.get(compaction) ?? framed("summary", `\n${text}\n`);
+  summaryMessages.set(compaction, message);
+  return message;
 }
 
 function userSide(entry: Entry, takesImages: boolean): ModelMessage[] {

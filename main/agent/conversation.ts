@@ -4,30 +4,28 @@ import type { TurnOutcome } from "../protocol/conversation.ts";
 import type { NewEntry } from "../protocol/entries.ts";
 import { messageOf, UsageError } from "../protocol/errors.ts";
 import type { Model } from "../providers/provider.ts";
-import { runTurn } from "./loop.ts";
+import type { Authority } from "./gate.ts";
 import { Questions } from "./questions.ts";
 import { missingResults } from "./recovery.ts";
-import { prepareSetup } from "./setup.ts";
-import type { Toolkit, TurnHandle } from "./toolkit.ts";
 import type { Transcript } from "./transcript.ts";
+import { compactionTurn, type Turn, type TurnServices, takeTurn } from "./turn.ts";
 
 /** What the host supplies to a conversation. */
-export interface ConversationServices {
-  home: string;
+export interface ConversationServices extends TurnServices {
   interactive: boolean;
   /** Throws when the settings or the model choice do not allow a turn. */
   model(): Promise<Model>;
-  toolkits(): Toolkit[];
   policy(): Omit<Policy, "grants">;
-  limitOutput(text: string): string;
   /** Another process has moved the conversation on, so what the tools remember is out of date. */
   onReloaded(): Promise<void>;
 }
 
 type Note = NewEntry<"notice" | "choices">;
+type Work = (turn: Turn) => Promise<void>;
 
 /** Runs one turn at a time, and holds the log's lock only meanwhile, so the window and the command line can take turns. */
 export class Conversation {
+  readonly authority: Authority;
   readonly #questions: Questions;
   readonly #grants: Grant[] = [];
   /** Notices for the model that arrived in mid-step. Placed earlier, they would change what a reply was signed over. */
@@ -40,6 +38,10 @@ export class Conversation {
     private readonly services: ConversationServices,
   ) {
     this.#questions = new Questions(transcript);
+    this.authority = services.delegation?.authority ?? {
+      policy: () => ({ ...services.policy(), grants: this.#grants }),
+      questions: services.interactive ? this.#questions : undefined,
+    };
   }
 
   /** Starts a turn, or steers the running one at its next step. */
@@ -48,6 +50,26 @@ export class Conversation {
       if (this.#turn?.stop.signal.aborted) await this.#turn.ended;
       if (this.#turn) return this.transcript.setStatus({ queued: [...this.transcript.state.queued, text] });
       await this.#start({ type: "user", content: [{ type: "text", text }] });
+    });
+  }
+
+  /** One whole turn, which `signal` stops. */
+  async runToEnd(text: string, signal: AbortSignal): Promise<void> {
+    const stop = () => void this.stop();
+    signal.throwIfAborted();
+    signal.addEventListener("abort", stop);
+    try {
+      await this.send(text);
+      await this.#turn?.ended;
+    } finally {
+      signal.removeEventListener("abort", stop);
+    }
+  }
+
+  compact(focus: string): Promise<void> {
+    return this.#inOrder(async () => {
+      if (this.#turn) throw new UsageError("Wait for the turn to end, or stop it, before you compact.");
+      await this.#start(undefined, (turn) => compactionTurn(turn, focus));
     });
   }
 
@@ -134,7 +156,7 @@ export class Conversation {
     }
   }
 
-  async #start(opening: NewEntry | undefined): Promise<void> {
+  async #start(opening: NewEntry | undefined, work: Work = takeTurn): Promise<void> {
     const model = await this.services.model();
     await this.#takeLog();
     try {
@@ -145,34 +167,13 @@ export class Conversation {
     }
     const stop = new AbortController();
     this.transcript.setStatus({ running: true, outcome: null });
-    this.#turn = { stop, ended: this.#run(model, stop.signal).then((outcome) => this.#end(outcome)) };
+    this.#turn = { stop, ended: this.#run(work, model, stop.signal).then((outcome) => this.#end(outcome)) };
   }
 
-  async #run(model: Model, signal: AbortSignal): Promise<TurnOutcome> {
-    const { transcript, services } = this;
-    const turn: TurnHandle = { signal, append: (entry) => void transcript.append(entry) };
+  async #run(work: Work, model: Model, signal: AbortSignal): Promise<TurnOutcome> {
+    const { transcript, services, authority } = this;
     try {
-      const toolkits = services.toolkits();
-      const [tools, sections] = await Promise.all([
-        Promise.all(toolkits.map((toolkit) => toolkit.tools(signal))).then((lists) => lists.flat()),
-        Promise.all(toolkits.map((toolkit) => toolkit.instructions?.(signal) ?? [])).then((lists) => lists.flat()),
-      ]);
-      const setup = await prepareSetup(transcript, model, tools, sections, services.home);
-      const gate = {
-        transcript,
-        signal,
-        tools: new Map(tools.map((tool) => [tool.name, tool])),
-        takesImages: model.takesImages,
-        policy: () => ({ ...services.policy(), grants: this.#grants }),
-        questions: services.interactive ? this.#questions : undefined,
-        limitOutput: services.limitOutput,
-      };
-      try {
-        await Promise.all(toolkits.map((toolkit) => toolkit.beforeTurn?.(turn)));
-        await runTurn({ gate, model, setup, deliverInbox: () => this.#deliverInbox() });
-      } finally {
-        await Promise.all(toolkits.map((toolkit) => toolkit.afterTurn?.(turn)));
-      }
+      await work({ transcript, services, authority, model, signal, deliverInbox: () => this.#deliverInbox() });
       return "finished";
     } catch (error) {
       if (signal.aborted) return "stopped";

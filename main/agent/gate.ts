@@ -10,14 +10,18 @@ import type { Questions } from "./questions.ts";
 import type { Plan, Tool, ToolOutput } from "./tool.ts";
 import type { Transcript } from "./transcript.ts";
 
-export interface Gate {
-  transcript: Transcript;
-  tools: ReadonlyMap<string, Tool>;
-  takesImages: boolean;
+/** Who decides what may run. A subagent borrows its parent's. */
+export interface Authority {
   /** Read afresh for each decision, so that a change of mode or rules counts at once. */
   policy(): Policy;
   /** Absent when nobody is there to ask. */
-  questions: Questions | undefined;
+  questions: Pick<Questions, "ask"> | undefined;
+}
+
+export interface Gate extends Authority {
+  transcript: Transcript;
+  tools: ReadonlyMap<string, Tool>;
+  takesImages: boolean;
   limitOutput(text: string): string;
   signal: AbortSignal;
 }
@@ -34,6 +38,7 @@ interface Permit {
   by: NewEntry<"decision">["by"];
   rule: string;
   rejectedHunks: readonly HunkRef[];
+  unattended?: boolean;
 }
 
 const STOPPED: Outcome = { status: "notRun", text: "Not run: the user stopped the turn." };
@@ -83,7 +88,14 @@ async function judge(gate: Gate, call: ToolCall, plan: Plan): Promise<Permit | O
   if (answer.choice === "deny") return refuse(gate, call, "user", rule, deniedByUser(answer.note), plan.preview);
   // The approval was for this plan under these rules, and either may have changed while the user read it.
   if ((await decideNow()).action === "deny" || (await plan.isCurrent?.()) === false) return undefined;
-  return { plan, by: "user", rule, rejectedHunks: answer.rejectedHunks ?? [] };
+  const unattended = answer.choice === "once" && answer.unattended;
+  return {
+    plan,
+    by: "user",
+    rule: unattended ? "run unattended" : rule,
+    rejectedHunks: answer.rejectedHunks ?? [],
+    unattended,
+  };
 }
 
 function refuse(gate: Gate, call: ToolCall, by: Permit["by"], rule: string, text: string, view?: ToolView): Outcome {
@@ -101,7 +113,7 @@ function deniedByUser(note: string | undefined): string {
   return note?.trim() ? `${denial} The user says: ${note.trim()}` : denial;
 }
 
-async function run(gate: Gate, call: ToolCall, { plan, by, rule, rejectedHunks }: Permit): Promise<Outcome> {
+async function run(gate: Gate, call: ToolCall, { plan, by, rule, ...terms }: Permit): Promise<Outcome> {
   const { transcript, signal } = gate;
   if (signal.aborted) return { ...STOPPED, view: plan.preview };
   transcript.append({ type: "decision", callId: call.id, allowed: true, by, rule });
@@ -109,7 +121,7 @@ async function run(gate: Gate, call: ToolCall, { plan, by, rule, rejectedHunks }
   let running = true;
   const show = (view: ToolView) => running && transcript.emit({ type: "call", callId: call.id, view });
   const output = await plan
-    .run({ signal, rejectedHunks, show })
+    .run({ ...terms, callId: call.id, signal, show })
     .catch(
       (error): ToolOutput =>
         signal.aborted

@@ -23,8 +23,8 @@ export async function loadInstructions(project: string, home: string): Promise<I
     const path = instructionFileIn(folder);
     if (!path) continue;
     try {
-      if (folder !== home) refuseEscape(path, root, home);
-      loaded.files.push({ path: displayPath(project, path), text: await readText(path) });
+      const text = await readGuidance(path, folder === home ? undefined : { project, home });
+      loaded.files.push({ path: displayPath(project, path), text });
     } catch (error) {
       loaded.problems.push(`${displayPath(project, path)} was not loaded: ${messageOf(error)}`);
     }
@@ -49,7 +49,9 @@ function refuseEscape(path: string, root: string, home: string): void {
   if (isSecretPath(target, home)) throw new Error("it links to a secret.");
 }
 
-async function readText(path: string): Promise<string> {
+/** A file of instructions for the model. One that came with a repository is read `within` it. */
+export async function readGuidance(path: string, within?: { project: string; home: string }): Promise<string> {
+  if (within) refuseEscape(path, repositoryRoot(within.project) ?? within.project, within.home);
   const stats = statSync(path);
   if (!stats.isFile()) throw new Error("it is not a file.");
   if (stats.size > MAX_BYTES) throw new Error(`it is larger than ${MAX_BYTES / 1024} KiB.`);

@@ -2,23 +2,26 @@ import type { EntryOf } from "../protocol/entries.ts";
 import type { ToolCall } from "../protocol/messages.ts";
 import type { Model, Reply } from "../providers/provider.ts";
 import { askModel } from "./ask-model.ts";
+import { type Compactor, withRoom } from "./compaction.ts";
 import { callsOf } from "./context.ts";
 import { type CallStatus, type Gate, passGate, skipCall } from "./gate.ts";
+import { announcePlanMode } from "./plan-mode.ts";
 
 const MAX_UNFINISHED_REPLIES = 3;
 const MAX_REPEATED_FAILURES = 5;
 const MAX_PARALLEL_CALLS = 8;
 
-export interface Turn {
+interface Loop {
   gate: Gate;
   model: Model;
   setup: EntryOf<"setup">;
+  compactor: Compactor;
   /** Appends what arrived during the last step, and says whether the user spoke. */
   deliverInbox(): boolean;
 }
 
 /** Asks the model and runs its calls until it has nothing more to do. Throws when it is stopped or cannot go on. */
-export async function runTurn({ gate, model, setup, deliverInbox }: Turn): Promise<void> {
+export async function runLoop({ gate, model, setup, compactor, deliverInbox }: Loop): Promise<void> {
   const { transcript, signal } = gate;
   const tell = (text: string) => transcript.append({ type: "notice", level: "warning", text, forModel: true });
   let unfinished = 0;
@@ -26,7 +29,10 @@ export async function runTurn({ gate, model, setup, deliverInbox }: Turn): Promi
   deliverInbox();
   for (;;) {
     signal.throwIfAborted();
-    const reply = await askModel(transcript, model, setup, signal);
+    const reply = await withRoom(compactor, () => {
+      announcePlanMode(transcript);
+      return askModel(transcript, model, setup, signal);
+    });
     const calls = callsOf(reply.parts);
 
     if (reply.stop !== "end") {

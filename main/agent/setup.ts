@@ -31,6 +31,8 @@ export async function prepareSetup(
     type: "setup" as const,
     model: model.ref,
     takesImages: model.takesImages,
+    ...(model.contextWindow && { contextWindow: model.contextWindow }),
+    ...(model.ref !== transcript.state.model && { planning: true }),
     system: sections.join("\n\n").toWellFormed(),
     // Through JSON, to compare like with like once the log has been read back.
     tools: JSON.parse(JSON.stringify(tools.map(specOf))),

@@ -34,6 +34,9 @@ export interface Plan {
 }
 
 export interface RunContext {
+  callId: string;
+  /** The user chose "Run unattended". */
+  unattended?: boolean;
   signal: AbortSignal;
   /** Hunks of a diff preview that the user unticked. */
   rejectedHunks: readonly HunkRef[];

@@ -50,6 +50,7 @@ export function textPrinter(): Printer {
       if (event.type !== "entry") return;
       const { entry } = event;
       if (entry.type === "notice") aside(`belay: ${entry.text}`);
+      if (entry.type === "compaction") aside("belay: Older messages were summarised to make room.");
       if (entry.type === "result") aside(describeResult(toolNames.get(entry.callId) ?? "call", entry));
       if (entry.type !== "assistant") return;
       for (const part of entry.parts) if (part.type === "toolCall") toolNames.set(part.id, part.name);

@@ -13,6 +13,8 @@ const OPTIONS = {
   model: { type: "string" },
   "approval-mode": { type: "string" },
   continue: { type: "boolean" },
+  plan: { type: "boolean" },
+  effort: { type: "string" },
   trust: { type: "boolean" },
   json: { type: "boolean" },
   help: { type: "boolean", short: "h" },
@@ -41,7 +43,8 @@ export async function run(args: string[]): Promise<number> {
     const { id } = values.continue
       ? await latest(host, project)
       : await host.request("conversations.create", { project });
-    await host.request("conversations.configure", { id, model: values.model, approvalMode: mode.data });
+    const { model, effort, plan: planning } = values;
+    await host.request("conversations.configure", { id, model, effort, planning, approvalMode: mode.data });
     return EXIT[await runTurn(host, id, prompt, values.json ? jsonPrinter() : textPrinter())];
   } finally {
     await host.close();

@@ -9,6 +9,8 @@ Options for run:
   --model PROVIDER/ID         The model (default: modelRoles.default)
   --approval-mode MODE        prompt, custom or auto; a call that needs approval fails
   --continue                  Go on with the project's latest conversation
+  --effort LEVEL              How hard the model thinks, such as low, medium or high
+  --plan                      Only read, and answer with a plan
   --trust                     Let the folder run what it configures, such as its MCP servers
   --json                      Print JSON lines
 

@@ -1,13 +1,14 @@
 import { UsageError } from "../protocol/errors.ts";
 import type { CommandSummary } from "../protocol/methods/conversations.ts";
 import type { ToolScope } from "./feature.ts";
+import type { Session } from "./session.ts";
 
 export interface SlashCommand extends CommandSummary {
-  /** Gives Markdown to show to the user alone, or a message to send to the model. */
-  run(argument: string, scope: ToolScope): CommandResult | Promise<CommandResult>;
+  run(argument: string, scope: ToolScope, session: Session): CommandResult | Promise<CommandResult>;
 }
 
-export type CommandResult = { show: string } | { send: string };
+/** Markdown for the user alone, a message for the model, or word that the command has begun a turn itself. */
+export type CommandResult = { show: string } | { send: string } | { began: true };
 
 /** A feature's commands in one project. */
 export type CommandSource = (project: string) => SlashCommand[] | Promise<SlashCommand[]>;
@@ -22,12 +23,12 @@ export async function listCommands(sources: readonly CommandSource[], project: s
 export async function interpret(
   sources: readonly CommandSource[],
   text: string,
-  scope: ToolScope,
+  session: Session,
 ): Promise<CommandResult> {
   const [, name, argument = ""] = /^\/([\p{L}\p{N}_:-]+)(?:\s+(.*))?$/su.exec(text.trimEnd()) ?? [];
   if (!name) return { send: text };
-  const command = (await listCommands(sources, scope.project)).find((each) => isNamed(each, name));
-  if (command) return command.run(argument, scope);
+  const command = (await listCommands(sources, session.project)).find((each) => isNamed(each, name));
+  if (command) return command.run(argument, session.scope, session);
   if (argument === "") throw new UsageError(`There is no command /${name}. To send it as text, start with a space.`);
   return { send: text };
 }

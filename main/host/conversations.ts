@@ -1,5 +1,5 @@
 import { readPage } from "../output/page.ts";
-import type { ConversationEvent, ConversationState } from "../protocol/conversation.ts";
+import { type ConversationEvent, type ConversationState, rootOf } from "../protocol/conversation.ts";
 import { UsageError } from "../protocol/errors.ts";
 import {
   type ConversationSummary,
@@ -11,7 +11,8 @@ import { projectPath } from "../storage/projects.ts";
 import { listCommands } from "./commands.ts";
 import type { TopicSource } from "./feature.ts";
 import { saveGrants } from "./grants.ts";
-import { Session, type SessionParts } from "./session.ts";
+import { type Delegation, Session, type SessionParts } from "./session.ts";
+import { createSubagentToolkit, type WithSubagent } from "./subagents.ts";
 
 interface Slot {
   opening: Promise<Session>;
@@ -21,26 +22,48 @@ interface Slot {
   viewers: number;
 }
 
-export function createConversations(parts: SessionParts) {
-  const { context, store } = parts;
+export function createConversations(features: SessionParts) {
+  const { context, store } = features;
+  const parts: SessionParts = {
+    ...features,
+    createToolkits: (scope, session) => [
+      ...features.createToolkits(scope, session),
+      createSubagentToolkit(context, session, withSubagent),
+    ],
+  };
   const slots = new Map<string, Slot>();
 
-  function slotOf(id: string): Slot {
+  function slotOf(id: string, delegation?: Delegation): Slot {
     const known = slots.get(id);
     if (known) return known;
-    const slot: Slot = { opening: Session.open(parts, id), used: false, viewers: 0 };
+    const slot: Slot = { opening: Session.open(parts, id, delegation), used: false, viewers: 0 };
     slots.set(id, slot);
     slot.opening.then(
       (session) => {
         slot.session = session;
-        session.transcript.listen((event) => keepListCurrent(session.transcript.state, event));
+        if (!delegation) session.transcript.listen((event) => keepListCurrent(session.transcript.state, event));
       },
       () => slots.delete(id),
     );
     return slot;
   }
 
+  const withSubagent: WithSubagent = async (delegation, work) => {
+    const id = store.create(delegation.parent.project, delegation.parent.conversationId);
+    const slot = slotOf(id, delegation);
+    slot.used = true;
+    const child = await slot.opening;
+    try {
+      return await work(child);
+    } finally {
+      await child.close();
+      slot.used = false;
+      if (slot.viewers === 0) slots.delete(id);
+    }
+  };
+
   function use(id: string): Promise<Session> {
+    if (rootOf(id) !== id) throw new UsageError("A subagent works for its conversation alone. Write there.");
     const slot = slotOf(id);
     slot.used = true;
     return slot.opening;
@@ -68,7 +91,7 @@ export function createConversations(parts: SessionParts) {
       const path = projectPath(project);
       context.settings.assertUsable(path);
       const id = store.create(path);
-      if (choices.model || choices.approvalMode) await (await use(id)).choose(choices);
+      if (Object.values(choices).some(Boolean)) await (await use(id)).choose(choices);
       return { id };
     },
     "conversations.configure": async ({ id, ...choices }) => (await use(id)).choose(choices),
@@ -77,7 +100,7 @@ export function createConversations(parts: SessionParts) {
     "conversations.stop": async ({ id }) => (await slots.get(id)?.opening)?.conversation.stop(),
     "conversations.image": async ({ id, imageId }) => (await slotOf(id).opening).transcript.images.base64(imageId),
     "conversations.artifact": async ({ id, url, offset }) => {
-      const path = (await slotOf(id).opening).artifacts.resolve(url);
+      const path = (await slotOf(id).opening).scope.artifacts.resolve(url);
       if (!path) throw new UsageError(`${url} is not an artifact.`);
       return readPage(path, offset);
     },

@@ -6,6 +6,7 @@ import { SecretStore } from "../storage/secrets.ts";
 import { SettingsStore } from "../storage/settings.ts";
 import { TrustStore } from "../storage/trust.ts";
 import { createAppTopic } from "./app-topic.ts";
+import { conversationCommands } from "./conversation-commands.ts";
 import { createConversations } from "./conversations.ts";
 import type { HostContext, TopicSource } from "./feature.ts";
 import { createFileToolkit } from "./files.ts";
@@ -62,7 +63,7 @@ export function createHost({ environment, interactive, trustedProject }: HostOpt
     context,
     store: new ConversationStore(home),
     resolveModel: providers.resolveModel,
-    commands: [trust.commands, mcp.commands],
+    commands: [conversationCommands, trust.commands, mcp.commands],
     createToolkits: (scope) => [
       createFileToolkit(scope, home),
       shell.toolkit(scope),

@@ -6,7 +6,9 @@ import type { ProviderSettings } from "../protocol/settings/providers.ts";
 import { ProviderDirectory, variablesIn } from "../providers/directory.ts";
 import type { Endpoint } from "../providers/endpoint.ts";
 import { loadProvider } from "../providers/load.ts";
+import { factsOf } from "../providers/model-facts.ts";
 import { type Model, type Provider, ProviderError } from "../providers/provider.ts";
+import { ListedWindows } from "../storage/listed-windows.ts";
 import type { HostContext } from "./feature.ts";
 
 type Draft = Pick<ProviderSettings, "api" | "baseUrl" | "apiKey"> & { id: string };
@@ -35,6 +37,8 @@ export function createProviders(context: HostContext) {
     return directory.endpoint(id, settings ?? settingsOf(id));
   }
 
+  const listedWindows = new ListedWindows(context.home);
+
   function settingsOf(id: string): ProviderSettings {
     const settings = available().get(id);
     if (!settings) throw unknownProvider(id, [...available().keys()]);
@@ -54,8 +58,10 @@ export function createProviders(context: HostContext) {
   async function resolveModel(ref: string): Promise<Model> {
     const [providerId, id] = splitRef(ref);
     const provider = await providerFor(providerId);
-    const { images = true, contextWindow } = settingsOf(providerId).models?.[id] ?? {};
-    return { ref, id, provider, takesImages: images, contextWindow };
+    const settings = settingsOf(providerId);
+    const own = { contextWindow: listedWindows.get(ref), ...settings.models?.[id] };
+    const facts = await factsOf(directory.baseUrl(providerId, settings), id, own);
+    return { ref, id, provider, takesImages: own.images ?? true, ...facts };
   }
 
   async function summarize([id, settings]: [string, ProviderSettings]): Promise<ProviderSummary> {
@@ -113,9 +119,12 @@ export function createProviders(context: HostContext) {
 
   const methods: Handlers<keyof typeof providerMethods> = {
     "providers.list": () => Promise.all([...available()].map(summarize)),
-    "providers.models": async ({ id }) => listModels(id, await providerFor(id)),
+    "providers.models": async ({ id }) => listedWindows.remember(id, await listModels(id, await providerFor(id))),
     "providers.test": async (draft) =>
-      listModels(draft.id, await loadProvider(await endpointOf(draft.id, applyDraft(draft)))),
+      listedWindows.remember(
+        draft.id,
+        await listModels(draft.id, await loadProvider(await endpointOf(draft.id, applyDraft(draft)))),
+      ),
     "providers.save": save,
     async "providers.remove"({ id }) {
       const secret = directory.secretName(id, settingsOf(id));

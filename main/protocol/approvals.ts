@@ -63,7 +63,12 @@ export interface Approval {
 }
 
 export const approvalAnswer = z.discriminatedUnion("choice", [
-  z.object({ choice: z.literal("once"), rejectedHunks: z.array(hunkRef).optional() }),
+  z.object({
+    choice: z.literal("once"),
+    /** For `task`: its subagents run in `auto`. */
+    unattended: z.boolean().optional(),
+    rejectedHunks: z.array(hunkRef).optional(),
+  }),
   z.object({
     choice: z.enum(["conversation", "always"]),
     grants: z.array(grant),

@@ -23,6 +23,10 @@ export interface ConversationStatus {
   /** `PROVIDER/ID`, or null while no model is set up. */
   model: string | null;
   approvalMode: ApprovalMode;
+  /** In plan mode the gate lets only reading through. */
+  planning: boolean;
+  effort: string | null;
+  compacting: boolean;
   approvals: Approval[];
   /** Messages sent during a turn. The model gets them at its next step. */
   queued: string[];
@@ -47,6 +51,21 @@ export type ConversationEvent =
   | { type: "replyDiscarded" }
   | { type: "call"; callId: string; view: ToolView }
   | { type: "status"; status: Partial<ConversationStatus> };
+
+/** Until its choices are known, it has no model and asks about everything. */
+export function idleConversation(id: string, project: string, entries: Entry[]): ConversationState {
+  const choices = { model: null, approvalMode: "prompt", planning: false, effort: null } as const;
+  const turn = { running: false, compacting: false, outcome: null, retry: null };
+  return { id, project, entries, ...choices, ...turn, approvals: [], queued: [], reply: [], liveCalls: {} };
+}
+
+/** A subagent's id is its parent's, this mark and a part of its own. */
+export const SUBAGENT_MARK = "_";
+
+/** The conversation that the user has, for its own id or any subagent's. */
+export function rootOf(id: string): string {
+  return id.split(SUBAGENT_MARK)[0] as string;
+}
 
 /** The host and every client run this on the same events, and so hold the same state. */
 export function reduceConversation(state: ConversationState, event: ConversationEvent): ConversationState {

@@ -21,6 +21,9 @@ const setupEntry = z.object({
   type: z.literal("setup"),
   model: z.string(),
   takesImages: z.boolean(),
+  contextWindow: z.number().optional(),
+  /** The model stands in for the conversation's own while plan mode is on. */
+  planning: z.boolean().optional(),
   system: z.string(),
   tools: z.array(toolSpec),
   instructionFiles: z.array(z.string()),
@@ -34,6 +37,9 @@ const choicesEntry = z.object({
   type: z.literal("choices"),
   model: z.string().optional(),
   approvalMode: approvalMode.optional(),
+  planning: z.boolean().optional(),
+  /** Null leaves it to the settings and the server. */
+  effort: z.string().nullish(),
 });
 
 const userEntry = z.object({ ...placed, type: z.literal("user"), content: z.array(contentPart) });
@@ -90,6 +96,17 @@ const contextEntry = z.object({
 /** Markdown that a slash command shows to the user alone. */
 const reportEntry = z.object({ ...placed, type: z.literal("report"), title: z.string(), text: z.string() });
 
+/** For the model, this stands in for all before `firstKeptId`. The user's transcript keeps everything. */
+const compactionEntry = z.object({
+  ...placed,
+  type: z.literal("compaction"),
+  notes: z.string(),
+  /** The user's first and latest message among those summarised. */
+  quotes: z.array(z.string()),
+  firstKeptId: z.string().nullable(),
+  usage: usage.optional(),
+});
+
 export const entry = z.discriminatedUnion("type", [
   setupEntry,
   choicesEntry,
@@ -100,6 +117,7 @@ export const entry = z.discriminatedUnion("type", [
   noticeEntry,
   contextEntry,
   reportEntry,
+  compactionEntry,
 ]);
 
 export type LogHeader = z.infer<typeof logHeader>;

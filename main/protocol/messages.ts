@@ -35,6 +35,8 @@ export const usage = z.object({
   output: z.number(),
   cacheRead: z.number(),
   cacheWrite: z.number(),
+  /** In US dollars, where the price is known. */
+  cost: z.number().optional(),
 });
 
 export const toolSpec = z.object({

@@ -10,7 +10,7 @@ import type {
 } from "@anthropic-ai/sdk/resources/messages";
 import type { ReplyPart, Usage } from "../protocol/messages.ts";
 import { toAnthropicMessages } from "./anthropic-history.ts";
-import { type Endpoint, isHostedAt } from "./endpoint.ts";
+import { type Endpoint, isHostedAt, modelSettingsFor } from "./endpoint.ts";
 import { ServerError } from "./errors.ts";
 import { ask, streamReply } from "./exchange.ts";
 import { readModelList } from "./model-list.ts";
@@ -63,7 +63,7 @@ function parameters(request: ModelRequest, endpoint: Endpoint): Omit<MessageCrea
     maxTokens = DEFAULT_MAX_TOKENS,
     effort,
     reasoning = THINKS_ADAPTIVELY.test(request.model),
-  } = endpoint.models?.[request.model] ?? {};
+  } = modelSettingsFor(endpoint, request);
   const tools = request.tools.map(({ name, description, parameters }) => ({
     name,
     description,

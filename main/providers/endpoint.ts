@@ -1,5 +1,6 @@
 import { UsageError } from "../protocol/errors.ts";
-import type { ProviderSettings } from "../protocol/settings/providers.ts";
+import type { ModelSettings, ProviderSettings } from "../protocol/settings/providers.ts";
+import type { ModelRequest } from "./provider.ts";
 
 /** A provider's settings with variables expanded, the key looked up and the base URL normalised. */
 export interface Endpoint extends ProviderSettings {
@@ -15,6 +16,10 @@ export function isLoopback(url: string): boolean {
 
 export function isHostedAt(endpoint: Endpoint, domain: string): boolean {
   return `.${new URL(endpoint.baseUrl).hostname}`.endsWith(`.${domain}`);
+}
+
+export function modelSettingsFor(endpoint: Endpoint, { model, effort }: ModelRequest): ModelSettings {
+  return { ...endpoint.models?.[model], ...(effort && { effort }) };
 }
 
 /** Turns an address as users paste it into the one that the API's SDK adds its routes to. */

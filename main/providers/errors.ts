@@ -79,7 +79,7 @@ function diagnose(error: ServerError, endpoint: Endpoint): [ProviderError["kind"
     return ["permanent", "The account's quota or credit is spent. Add credit, or pick another model."];
   if (status === 429) return ["transient", "The rate limit was reached. Wait a little, then try again."];
   if (status === 413 || OVERFLOW.test(text)) {
-    return ["overflow", "The conversation is too long for the model. Start a new one, or use a larger context."];
+    return ["overflow", "The conversation is too long for the model."];
   }
   if (status === 401 || BAD_KEY.test(text)) {
     return [

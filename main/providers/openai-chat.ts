@@ -4,7 +4,7 @@ import type {
 } from "openai/resources/chat/completions";
 import { type Dialect, toChatMessages } from "./chat-history.ts";
 import { ChatReader, type Chunk } from "./chat-reader.ts";
-import { type Endpoint, isHostedAt } from "./endpoint.ts";
+import { type Endpoint, isHostedAt, modelSettingsFor } from "./endpoint.ts";
 import { streamReply } from "./exchange.ts";
 import { createOpenAiClient } from "./openai-client.ts";
 import { type ModelRequest, type Provider, ProviderError } from "./provider.ts";
@@ -69,7 +69,7 @@ function correctDialect(dialect: Dialect, error: unknown): Dialect | undefined {
 }
 
 function parameters(request: ModelRequest, endpoint: Endpoint) {
-  const { maxTokens, effort } = endpoint.models?.[request.model] ?? {};
+  const { maxTokens, effort } = modelSettingsFor(endpoint, request);
   const isOpenAi = isHostedAt(endpoint, "openai.com") || isHostedAt(endpoint, "openai.azure.com");
   const needsCacheMark = isHostedAt(endpoint, "openrouter.ai") && request.model.startsWith("anthropic/");
   return {

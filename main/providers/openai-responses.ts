@@ -6,7 +6,7 @@ import type {
 } from "openai/resources/responses/responses";
 import type { ReasoningEffort } from "openai/resources/shared";
 import type { ReplyPart } from "../protocol/messages.ts";
-import type { Endpoint } from "./endpoint.ts";
+import { type Endpoint, modelSettingsFor } from "./endpoint.ts";
 import { readServerError } from "./errors.ts";
 import { streamReply } from "./exchange.ts";
 import { createOpenAiClient, toUsage } from "./openai-client.ts";
@@ -33,7 +33,7 @@ export function createProvider(endpoint: Endpoint): Provider {
 }
 
 function parameters(request: ModelRequest, endpoint: Endpoint): ResponseCreateParamsStreaming {
-  const { maxTokens, effort, reasoning = REASONING_MODEL.test(request.model) } = endpoint.models?.[request.model] ?? {};
+  const { maxTokens, effort, reasoning = REASONING_MODEL.test(request.model) } = modelSettingsFor(endpoint, request);
   return {
     model: request.model,
     stream: true,

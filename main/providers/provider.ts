@@ -23,6 +23,8 @@ export interface ModelRequest {
   system: string;
   tools: ToolSpec[];
   messages: ModelMessage[];
+  /** The user's pick for this conversation, which overrides the settings. */
+  effort?: string;
   /** The same for every request of a conversation. */
   cacheKey: string;
   /** Base64. */
@@ -54,12 +56,23 @@ export class ProviderError extends Error {
   }
 }
 
+export function isOverflow(error: unknown): error is ProviderError {
+  return error instanceof ProviderError && error.kind === "overflow";
+}
+
 /** A `PROVIDER/ID` reference, resolved against the settings. */
 export interface Model {
   ref: string;
   id: string;
   provider: Provider;
   takesImages: boolean;
-  /** In tokens, where the settings give it. */
+  /** In tokens, where it is known. */
   contextWindow?: number;
+  effort?: string;
+  /** In US dollars. */
+  costOf?(usage: Usage): number | undefined;
+}
+
+export function priced(model: Model, usage: Usage | undefined): Usage | undefined {
+  return usage && { ...usage, cost: model.costOf?.(usage) };
 }

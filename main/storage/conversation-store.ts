@@ -4,6 +4,7 @@ import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { setImmediate as yieldToEvents } from "node:timers/promises";
 import * as z from "zod";
+import { SUBAGENT_MARK } from "../protocol/conversation.ts";
 import type { Entry } from "../protocol/entries.ts";
 import { UsageError } from "../protocol/errors.ts";
 import { textOf } from "../protocol/text.ts";
@@ -32,17 +33,23 @@ export class ConversationStore {
     this.#root = join(home, "conversations");
   }
 
-  create(project: string): string {
+  /** With `parentId`, a subagent's: it lies inside its parent's folder, and is not listed. */
+  create(project: string, parentId?: string): string {
     const at = Date.now();
-    const id = `${new Date(at).toISOString().slice(0, 10)}-${randomBytes(5).toString("hex")}`;
-    const directory = join(this.#root, id);
+    const prefix = parentId ? parentId + SUBAGENT_MARK : `${new Date(at).toISOString().slice(0, 10)}-`;
+    const id = prefix + randomBytes(5).toString("hex");
+    const directory = this.directoryOf(id);
     mkdirSync(directory, { recursive: true, mode: 0o700 });
     ConversationLog.create(directory, { id, project, at });
     return id;
   }
 
+  directoryOf(id: string): string {
+    return join(this.#root, id.replaceAll(SUBAGENT_MARK, "/agents/"));
+  }
+
   logOf(id: string): ConversationLog {
-    const directory = join(this.#root, id);
+    const directory = this.directoryOf(id);
     if (!existsSync(join(directory, LOG_FILE))) throw new UsageError(`There is no conversation ${id}.`);
     return new ConversationLog(directory);
   }
@@ -97,7 +104,7 @@ export class ConversationStore {
   }
 
   #summaryPath(id: string): string {
-    return join(this.#root, id, SUMMARY_FILE);
+    return join(this.directoryOf(id), SUMMARY_FILE);
   }
 }
 

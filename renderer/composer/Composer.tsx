@@ -1,5 +1,6 @@
 import { ArrowUp, Square } from "lucide-react";
 import { type KeyboardEvent, memo, useEffect, useLayoutEffect, useRef, useState } from "react";
+import type { Entry } from "../../main/protocol/entries.ts";
 import { messageOf } from "../../main/protocol/errors.ts";
 import type { ApprovalMode } from "../../main/protocol/settings/approvals.ts";
 import { isChordFor, useChordLabel, useHints } from "../app/chords.ts";
@@ -15,6 +16,8 @@ import { type Choices, sendDraft } from "./send.ts";
 import { stopTurn, useEscapeToStop } from "./stop.ts";
 
 const ModelPicker = deferred(async () => (await import("./ModelPicker.tsx")).ModelPicker);
+const EffortPicker = deferred(async () => (await import("./EffortPicker.tsx")).EffortPicker);
+const ContextMeter = deferred(async () => (await import("./ContextMeter.tsx")).ContextMeter);
 const ModePicker = deferred(async () => (await import("./ModePicker.tsx")).ModePicker);
 
 interface ComposerProps extends Selection {
@@ -22,10 +25,14 @@ interface ComposerProps extends Selection {
   /** Null while no model is set up; absent until the host has said. */
   model?: string | null;
   approvalMode?: ApprovalMode;
+  planning?: boolean;
+  effort?: string | null;
+  entries?: Entry[];
   onChoose(choices: Choices): void;
 }
 
-export const Composer = memo(function Composer({ running, model, approvalMode, onChoose, ...target }: ComposerProps) {
+export const Composer = memo(function Composer(props: ComposerProps) {
+  const { running, model, approvalMode, planning = false, effort = null, entries, onChoose, ...target } = props;
   const draft = draftOf(target);
   const text = useStore(draft);
   const isBlank = !/\S/.test(text);
@@ -43,7 +50,9 @@ export const Composer = memo(function Composer({ running, model, approvalMode, o
     if (model === null) return setFailure("Choose a model first. Your text stays here.");
     setFailure(undefined);
     box.current?.focus();
-    sendDraft(target, { model, approvalMode }).catch((error) => setFailure(`Not sent. ${messageOf(error)}`));
+    sendDraft(target, { model, approvalMode, planning, effort }).catch((error) =>
+      setFailure(`Not sent. ${messageOf(error)}`),
+    );
   }
 
   function onKeyDown(event: KeyboardEvent) {
@@ -78,8 +87,12 @@ export const Composer = memo(function Composer({ running, model, approvalMode, o
         />
         <div className={styles.bar}>
           {model !== undefined && <ModelPicker model={model} onPick={(picked) => onChoose({ model: picked })} />}
-          {approvalMode && <ModePicker mode={approvalMode} onPick={(picked) => onChoose({ approvalMode: picked })} />}
+          {model && <EffortPicker effort={effort} onPick={(picked) => onChoose({ effort: picked })} />}
+          {approvalMode && <ModePicker mode={approvalMode} planning={planning} onChoose={onChoose} />}
           <span className={styles.gap} />
+          {entries && target.conversationId && (
+            <ContextMeter id={target.conversationId} entries={entries} running={running} />
+          )}
           {runningId && (
             <IconButton
               label="Stop"

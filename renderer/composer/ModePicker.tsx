@@ -1,23 +1,34 @@
 import { Menu } from "@base-ui/react/menu";
-import { Check, ChevronDown, Hand, ShieldCheck, Zap } from "lucide-react";
+import { Check, ChevronDown, Hand, ListChecks, ShieldCheck, Zap } from "lucide-react";
 import type { ApprovalMode } from "../../main/protocol/settings/approvals.ts";
 import { Button } from "../ui/controls.tsx";
 import popup from "../ui/popup.module.css";
 import styles from "./pickers.module.css";
+import type { Choices } from "./send.ts";
 
 export const MODES = {
   prompt: { Icon: Hand, label: "Prompt", hint: "Asks before every change and command" },
   custom: { Icon: ShieldCheck, label: "Custom", hint: "Follows your rules, and asks about the rest" },
   auto: { Icon: Zap, label: "Auto", hint: "Acts without asking, critical commands aside" },
-} satisfies Record<ApprovalMode, unknown>;
+  plan: { Icon: ListChecks, label: "Plan", hint: "Only reads, and ends with a plan for you to accept" },
+} satisfies Record<ApprovalMode | "plan", unknown>;
 
-export function ModePicker({ mode, onPick }: { mode: ApprovalMode; onPick(mode: ApprovalMode): void }) {
-  const current = MODES[mode];
+interface ModePickerProps {
+  mode: ApprovalMode;
+  planning: boolean;
+  onChoose(choices: Choices): void;
+}
+
+export function ModePicker({ mode, planning, onChoose }: ModePickerProps) {
+  const shown = planning ? "plan" : mode;
+  const current = MODES[shown];
+  const pick = (picked: typeof shown) =>
+    onChoose(picked === "plan" ? { planning: true } : { planning: false, approvalMode: picked });
   return (
     <Menu.Root>
       <Menu.Trigger
         aria-label={`Approval mode: ${current.label}`}
-        data-mode={mode}
+        data-mode={shown}
         render={<Button variant="quiet" className={styles.chip} />}
       >
         <current.Icon />
@@ -27,7 +38,7 @@ export function ModePicker({ mode, onPick }: { mode: ApprovalMode; onPick(mode: 
       <Menu.Portal>
         <Menu.Positioner className={popup.positioner} side="top" align="start" sideOffset={6}>
           <Menu.Popup className={`${popup.popup} ${popup.list}`}>
-            <Menu.RadioGroup value={mode} onValueChange={(picked) => onPick(picked)}>
+            <Menu.RadioGroup value={shown} onValueChange={pick}>
               {Object.entries(MODES).map(([value, { Icon, label, hint }]) => (
                 <Menu.RadioItem key={value} value={value} label={label} className={popup.item} closeOnClick>
                   <Icon />
@@ -35,7 +46,7 @@ export function ModePicker({ mode, onPick }: { mode: ApprovalMode; onPick(mode: 
                     {label}
                     <span className={styles.hint}>{hint}</span>
                   </span>
-                  <span className={styles.check}>{value === mode && <Check />}</span>
+                  <span className={styles.check}>{value === shown && <Check />}</span>
                 </Menu.RadioItem>
               ))}
             </Menu.RadioGroup>

@@ -21,6 +21,7 @@ export function useChoices({ project, conversationId }: Selection, state?: Conve
     [project, conversationId],
   );
 
-  const inForce = conversationId === null ? { ...defaults, ...picked } : state;
-  return { model: inForce?.model, approvalMode: inForce?.approvalMode, onChoose };
+  const { model, approvalMode, planning, effort } =
+    (conversationId === null ? { ...defaults, ...picked } : state) ?? {};
+  return { model, approvalMode, planning, effort, onChoose };
 }

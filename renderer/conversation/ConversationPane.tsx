@@ -3,15 +3,18 @@ import type { ConversationState } from "../../main/protocol/conversation.ts";
 import { type Selection, startConversation } from "../app/navigation.ts";
 import { Composer } from "../composer/Composer.tsx";
 import { useChoices } from "../composer/choices.ts";
+import { openSubagent } from "../subagents/open.ts";
 import { Button } from "../ui/controls.tsx";
 import { deferred } from "../ui/deferred.tsx";
 import { ErrorBoundary } from "../ui/ErrorBoundary.tsx";
 import { EmptyState } from "../ui/feedback.tsx";
 import { baseName } from "../ui/paths.ts";
+import { useStore } from "../ui/store.ts";
 import styles from "./ConversationPane.module.css";
 
 const Transcript = deferred(async () => (await import("./Transcript.tsx")).Transcript);
 const FirstRun = deferred(async () => (await import("../onboarding/FirstRun.tsx")).FirstRun);
+const SubagentDialog = deferred(async () => (await import("../subagents/SubagentDialog.tsx")).SubagentDialog);
 const ApprovalCard = deferred(async () => (await import("../approvals/ApprovalCard.tsx")).ApprovalCard);
 
 interface ConversationPaneProps extends Selection {
@@ -21,6 +24,7 @@ interface ConversationPaneProps extends Selection {
 
 export function ConversationPane({ state, error, ...selected }: ConversationPaneProps) {
   const choices = useChoices(selected, state);
+  const subagent = useStore(openSubagent);
 
   function content() {
     if (error) return <Unreadable error={error} />;
@@ -40,8 +44,9 @@ export function ConversationPane({ state, error, ...selected }: ConversationPane
       <div className={styles.dock}>
         {state && <Queued texts={state.queued} />}
         {state && <PendingApproval state={state} />}
-        <Composer {...selected} {...choices} running={state?.running ?? false} />
+        <Composer {...selected} {...choices} running={state?.running ?? false} entries={state?.entries} />
       </div>
+      {subagent && <SubagentDialog {...subagent} />}
     </div>
   );
 }

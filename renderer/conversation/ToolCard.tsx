@@ -1,4 +1,4 @@
-import { FilePlus, FileText, FolderSearch, Pencil, Search, SquareTerminal, Wrench } from "lucide-react";
+import { FilePlus, FileText, FolderSearch, Pencil, Search, SquareTerminal, Users, Wrench } from "lucide-react";
 import { memo } from "react";
 import type { ConversationState } from "../../main/protocol/conversation.ts";
 import type { EntryOf } from "../../main/protocol/entries.ts";
@@ -18,6 +18,7 @@ const TOOLS = new Map([
   ["write", { verb: "Write", Icon: FilePlus }],
   ["edit", { verb: "Edit", Icon: Pencil }],
   ["replace", { verb: "Edit", Icon: Pencil }],
+  ["task", { verb: "Delegate", Icon: Users }],
   ["bash", { verb: "Run", Icon: SquareTerminal }],
 ]);
 

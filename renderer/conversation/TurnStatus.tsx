@@ -1,5 +1,5 @@
 import { Play, RotateCw } from "lucide-react";
-import type { ConversationState, Retry } from "../../main/protocol/conversation.ts";
+import { type ConversationState, type Retry, rootOf } from "../../main/protocol/conversation.ts";
 import type { Entry } from "../../main/protocol/entries.ts";
 import { focusComposer } from "../app/navigation.ts";
 import { request } from "../host/client.ts";
@@ -7,6 +7,7 @@ import { Button } from "../ui/controls.tsx";
 import { Callout, Spinner } from "../ui/feedback.tsx";
 import { useNow } from "../ui/time.ts";
 import { showError } from "../ui/toasts.tsx";
+import { PlanOffer } from "./PlanOffer.tsx";
 import styles from "./Transcript.module.css";
 
 /** The last line of a conversation: what the turn is doing, or how to take it up again. */
@@ -22,7 +23,7 @@ function Progress({ state }: { state: ConversationState }) {
   return (
     <>
       <Spinner />
-      <span role="status">Working</span>
+      <span role="status">{state.compacting ? "Summarising older messages" : "Working"}</span>
     </>
   );
 }
@@ -33,10 +34,16 @@ function awaitsReply(entries: Entry[]): boolean {
   return last !== undefined && (last.type !== "assistant" || last.stop === "failed");
 }
 
+function endsWithPlan({ planning, entries }: ConversationState): boolean {
+  const last = entries.findLast(({ type }) => type === "assistant" || type === "choices");
+  return planning && last?.type === "assistant" && last.stop === "end";
+}
+
 function Resume({ state }: { state: ConversationState }) {
   const last = state.entries.at(-1);
   const failed = state.outcome === "failed" || (last?.type === "notice" && last.level === "error");
-  if (!failed && !awaitsReply(state.entries)) return null;
+  if (rootOf(state.id) !== state.id) return null;
+  if (!failed && !awaitsReply(state.entries)) return endsWithPlan(state) && <PlanOffer id={state.id} />;
 
   function resume() {
     request("conversations.retry", { id: state.id }).catch(showError);

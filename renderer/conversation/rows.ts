@@ -17,7 +17,7 @@ export type Row =
   | { kind: "text" | "reasoning"; key: string; text: string; streaming: boolean }
   | CallRow
   | { kind: "notice"; key: string; level: EntryOf<"notice">["level"]; text: string }
-  | { kind: "aside"; key: string; entry: EntryOf<"context" | "report"> }
+  | { kind: "aside"; key: string; entry: EntryOf<"context" | "report" | "compaction"> }
   | { kind: "marker"; key: string; text: string }
   | { kind: "status"; key: string };
 
@@ -44,7 +44,8 @@ export function historyOf(entries: Entry[]): History {
     const key = entry.id;
     if (entry.type === "user") rows.push({ kind: "user", key, content: entry.content });
     if (entry.type === "notice") rows.push({ kind: "notice", key, level: entry.level, text: entry.text });
-    if (entry.type === "context" || entry.type === "report") rows.push({ kind: "aside", key, entry });
+    if (entry.type === "context" || entry.type === "report" || entry.type === "compaction")
+      rows.push({ kind: "aside", key, entry });
     if (entry.type === "setup") {
       if (model && model !== entry.model) rows.push({ kind: "marker", key, text: `Switched to ${entry.model}` });
       model = entry.model;

@@ -4,6 +4,7 @@ import { textOf } from "../../main/protocol/text.ts";
 import type { ToolView } from "../../main/protocol/views/index.ts";
 import { subjectOf } from "../../main/protocol/views/subject.ts";
 import { DiffViewer } from "../diff/DiffViewer.tsx";
+import { Assignments, TaskList } from "../subagents/TaskList.tsx";
 import { deferred } from "../ui/deferred.tsx";
 import styles from "./ToolCard.module.css";
 
@@ -52,6 +53,14 @@ const VIEW_KINDS: { [Kind in ToolView["kind"]]: (view: ViewOf<Kind>, call: Call)
       opensItself: result?.status === "ok" && added + removed <= MOST_LINES_OPEN,
     };
   },
+
+  task: ({ tasks }, { result }) => ({
+    subject: tasks.map(({ description }) => description).join(", "),
+    body: <TaskList tasks={tasks} />,
+    proposal: <Assignments tasks={tasks} />,
+    showsFailure: result?.status === "interrupted",
+    opensItself: tasks.some(({ status }) => status !== "waiting"),
+  }),
 
   command(view, { conversationId, result }) {
     const { command, host, exitCode, terminalId } = view;

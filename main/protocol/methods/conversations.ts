@@ -26,9 +26,14 @@ export interface SendReceipt {
   report?: string;
 }
 
-export const conversationId = z.string().regex(/^[\w-]{1,64}$/);
+export const conversationId = z.string().regex(/^[\w-]{1,128}$/);
 const id = z.object({ id: conversationId });
-const choices = { model: modelRef.optional(), approvalMode: approvalMode.optional() };
+const choices = {
+  model: modelRef.optional(),
+  approvalMode: approvalMode.optional(),
+  planning: z.boolean().optional(),
+  effort: z.string().min(1).nullish(),
+};
 
 export const conversationMethods = {
   /** Most recently changed first. */

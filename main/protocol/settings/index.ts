@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { agentSettings } from "./agent.ts";
 import { approvalSettings } from "./approvals.ts";
 import { rootField } from "./fields.ts";
 import { fileSettings } from "./files.ts";
@@ -21,6 +22,7 @@ export const settingsSchema = z.object({
   modelRoles: modelRoles.prefault({}),
   tools: z.object({ ...approvalSettings, ...outputSettings }).prefault({}),
   projects: z.record(z.string(), savedRules).default({}),
+  ...agentSettings,
   ...fileSettings,
   ...memorySettings,
   ...shellSettings,

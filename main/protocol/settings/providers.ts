@@ -3,12 +3,18 @@ import * as z from "zod";
 export const providerId = z.string().regex(/^[\w.-]+$/, "Use letters, digits, dots, dashes and underscores");
 export const modelRef = z.string().regex(/^[\w.-]+\/.+$/, "Write a model as PROVIDER/ID");
 
+const dollars = z.number().nonnegative();
+
 const modelSettings = z.object({
   contextWindow: z.int().positive().optional().describe("The most tokens the model can hold"),
   maxTokens: z.int().positive().optional().describe("The most tokens in one reply"),
   images: z.boolean().optional().describe("Whether the model accepts images"),
   reasoning: z.boolean().optional().describe("Whether to ask for visible reasoning"),
   effort: z.string().min(1).optional().describe("How hard the model thinks, such as low, medium or high"),
+  price: z
+    .object({ input: dollars, output: dollars, cacheRead: dollars.optional(), cacheWrite: dollars.optional() })
+    .optional()
+    .describe("US dollars for a million tokens of each kind"),
 });
 
 export const providerSettings = z.object({

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { commandView } from "./command.ts";
 import { diffView } from "./diff.ts";
+import { taskView } from "./task.ts";
 
 /** A call whose result text is all there is to show: `subject` is its path or pattern, `detail` say "40 lines". */
 const plainView = z.object({ kind: z.literal("plain"), subject: z.string(), detail: z.string().optional() });
@@ -12,6 +13,6 @@ const mcpView = z.object({
 });
 
 /** What the window shows of a tool call. The model never sees it. */
-export const toolView = z.discriminatedUnion("kind", [plainView, diffView, commandView, mcpView]);
+export const toolView = z.discriminatedUnion("kind", [plainView, diffView, commandView, mcpView, taskView]);
 
 export type ToolView = z.infer<typeof toolView>;

@@ -9,6 +9,8 @@ export function subjectOf(view: ToolView): string {
       return Object.entries(view.arguments)
         .map(([name, value]) => `${name}: ${JSON.stringify(value)}`)
         .join(", ");
+    case "task":
+      return view.tasks.map(({ description }) => description).join(", ");
     case "diff":
       return view.files.map(({ path }) => path).join(", ");
     case "command":

@@ -1,0 +1,66 @@
+import type { Settings } from "../protocol/settings/index.ts";
+import type { Model } from "../providers/provider.ts";
+import { compactNow } from "./compaction.ts";
+import type { Authority } from "./gate.ts";
+import { runLoop } from "./loop.ts";
+import { prepareSetup } from "./setup.ts";
+import type { Toolkit, TurnHandle } from "./toolkit.ts";
+import type { Transcript } from "./transcript.ts";
+
+/** The terms on which a subagent works. */
+export interface Mandate {
+  authority: Authority;
+  instructions: string[];
+  /** All of them, unless given. */
+  tools?: string[];
+}
+
+export interface TurnServices {
+  home: string;
+  delegation?: Mandate;
+  toolkits(): Toolkit[];
+  settings(): Settings;
+  limitOutput(text: string): string;
+}
+
+export interface Turn {
+  transcript: Transcript;
+  services: TurnServices;
+  authority: Authority;
+  model: Model;
+  signal: AbortSignal;
+  /** Appends what arrived during the last step, and says whether the user spoke. */
+  deliverInbox(): boolean;
+}
+
+/** Gathers what the features offer, and lets the model work with it. */
+export async function takeTurn({ transcript, services, authority, model, signal, deliverInbox }: Turn): Promise<void> {
+  const { delegation, limitOutput } = services;
+  const toolkits = services.toolkits();
+  const [offered, sections] = await Promise.all([
+    Promise.all(toolkits.map((toolkit) => toolkit.tools(signal))),
+    Promise.all(toolkits.map((toolkit) => toolkit.instructions?.(signal) ?? [])),
+  ]);
+  const tools = offered.flat().filter(({ name }) => delegation?.tools?.includes(name.toLowerCase()) ?? true);
+  const instructions = [...sections.flat(), ...(delegation?.instructions ?? [])];
+  const setup = await prepareSetup(transcript, model, tools, instructions, services.home);
+  const byName = new Map(tools.map((tool) => [tool.name, tool]));
+  const gate = { ...authority, transcript, signal, tools: byName, takesImages: model.takesImages, limitOutput };
+  const compactor = { transcript, model, signal, settings: services.settings().compaction };
+
+  const handle: TurnHandle = { signal, append: (entry) => void transcript.append(entry) };
+  try {
+    await Promise.all(toolkits.map((toolkit) => toolkit.beforeTurn?.(handle)));
+    await runLoop({ gate, model, setup, compactor, deliverInbox });
+  } finally {
+    await Promise.all(toolkits.map((toolkit) => toolkit.afterTurn?.(handle)));
+  }
+}
+
+/** For `/compact`. What the user sends meanwhile gets its turn straight after. */
+export async function compactionTurn(turn: Turn, focus: string): Promise<void> {
+  const { transcript, services, model, signal } = turn;
+  const compacted = await compactNow({ transcript, model, signal, settings: services.settings().compaction }, focus);
+  if (!compacted) transcript.showOnly("info", "There is nothing to compact yet.");
+  if (turn.deliverInbox()) await takeTurn(turn);
+}

@@ -1,0 +1,25 @@
+import { join } from "node:path";
+import * as z from "zod";
+import type { ModelInfo } from "../protocol/methods/providers.ts";
+import { JsonFile } from "./json-file.ts";
+
+/** The context sizes that servers gave with their lists of models, by `PROVIDER/ID`. A turn never asks for a list. */
+export class ListedWindows {
+  readonly #file: JsonFile<Record<string, number>>;
+
+  constructor(home: string) {
+    this.#file = new JsonFile(join(home, "context-windows.json"), 1, z.record(z.string(), z.number()), {});
+  }
+
+  get(ref: string): number | undefined {
+    return this.#file.read()[ref];
+  }
+
+  async remember(provider: string, models: ModelInfo[]): Promise<ModelInfo[]> {
+    const listed = models.flatMap(({ id, contextWindow }) =>
+      contextWindow ? [[`${provider}/${id}`, contextWindow]] : [],
+    );
+    if (listed.length > 0) await this.#file.update((known) => ({ ...known, ...Object.fromEntries(listed) }));
+    return models;
+  }
+}
