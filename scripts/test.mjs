@@ -18,7 +18,7 @@ if (suites.length === 0) fail(`No test file matches: ${names.join(" ")}`);
 const needsXvfb = process.platform === "linux" && !process.env.DISPLAY;
 
 installNodePackages();
-installSystemPackages(["git", "openssh-server"]);
+installSystemPackages(["git", "openssh-server", "python3", "ruby"]);
 if (suites.includes("e2e")) {
   installSystemPackages([...ELECTRON_LIBRARIES, ...(needsXvfb ? ["xvfb", "xauth", "fonts-dejavu-core"] : [])]);
   installElectron();

@@ -39,12 +39,20 @@ async function examine(policy: Policy, effect: Effect): Promise<Finding[]> {
       return examineLine(policy, effect);
     }
     case "code":
-      return [{ level: "ordinary", rule: "code", reason: `Runs ${effect.language} code.`, unclear: true }];
+      return [judgeCode(policy, effect)];
     case "network":
       return [{ level: "ordinary", rule: "network", reason: `Connects to ${effect.url}.`, readOnly: true }];
     case "opaque":
       return [{ level: "ordinary", rule: "opaque", reason: effect.description }];
   }
+}
+
+function judgeCode({ trusted }: Policy, { language, projectInterpreter }: Effect & { kind: "code" }): Finding {
+  if (trusted || !projectInterpreter) {
+    return { level: "ordinary", rule: "code", reason: `Runs ${language} code.`, unclear: true };
+  }
+  const reason = `Runs ${language} code with ${projectInterpreter}, a program from this project, which you have not trusted.`;
+  return { level: "guarded", rule: "project-interpreter", reason, unclear: true };
 }
 
 function partOf({ finding, verdict }: Judged): PartVerdict[] {

@@ -8,6 +8,7 @@ import { TrustStore } from "../storage/trust.ts";
 import { createAppTopic } from "./app-topic.ts";
 import { conversationCommands } from "./conversation-commands.ts";
 import { createConversations } from "./conversations.ts";
+import { createEval } from "./eval.ts";
 import type { HostContext, TopicSource } from "./feature.ts";
 import { createFileToolkit } from "./files.ts";
 import { createMcp } from "./mcp.ts";
@@ -59,6 +60,7 @@ export function createHost({ environment, interactive, trustedProject }: HostOpt
   const ssh = createSsh(context, processes, terminals.terminals);
   const shell = createShell(context, processes, terminals.terminals);
   const mcp = createMcp(context, processes);
+  const kernels = createEval(context, processes);
   const conversations = createConversations({
     context,
     store: new ConversationStore(home),
@@ -68,6 +70,7 @@ export function createHost({ environment, interactive, trustedProject }: HostOpt
       createFileToolkit(scope, home),
       shell.toolkit(scope),
       ssh.toolkit(scope),
+      kernels.toolkit(scope),
       mcp.toolkit(scope),
     ],
   });
@@ -85,6 +88,7 @@ export function createHost({ environment, interactive, trustedProject }: HostOpt
     ...shell.methods,
     ...ssh.methods,
     ...mcp.methods,
+    ...kernels.methods,
   };
   const sources: { [Name in TopicName]: TopicSource<Name> } = {
     app: app.source,

@@ -71,8 +71,13 @@ export function signal(pid: number, name: NodeJS.Signals | 0): boolean {
   }
 }
 
+/** The pid that was handed out last. Only Linux tells; elsewhere it is 0. */
+export function newestPid(): number {
+  return Number(readProc("loadavg").split(" ").at(-1));
+}
+
 function candidates(youngerThan: number | undefined): number[] {
-  const newest = youngerThan ? Number(readProc("loadavg").split(" ").at(-1)) : 0;
+  const newest = youngerThan ? newestPid() : 0;
   if (newest === youngerThan) return [];
   // Pids wrap around, and then their order says nothing.
   const floor = youngerThan && newest > youngerThan ? youngerThan : 0;

@@ -7,7 +7,8 @@ export type Effect =
   | { kind: "read"; path: string }
   | { kind: "write"; path: string }
   | CommandEffect
-  | { kind: "code"; language: string }
+  /** `projectInterpreter` is a program in the project that would be started to run the code. */
+  | { kind: "code"; language: string; projectInterpreter?: string }
   | { kind: "network"; url: string }
   /** Something that Belay cannot see into, such as a call to an MCP server. */
   | { kind: "opaque"; description: string };

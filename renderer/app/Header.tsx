@@ -1,6 +1,7 @@
 import { BookOpen, GitBranch, PanelLeft, SquareTerminal } from "lucide-react";
 import { memo, useEffect, useMemo } from "react";
 import type { Entry } from "../../main/protocol/entries.ts";
+import { Kernels } from "../eval/Kernels.tsx";
 import { useHostQuery } from "../host/queries.ts";
 import { IconButton } from "../ui/controls.tsx";
 import { baseName } from "../ui/paths.ts";
@@ -41,6 +42,7 @@ export const Header = memo(function Header({ project, conversationId, entries }:
         <span className={styles.slash}>/</span>
         <span>{conversationId ? summary?.title : "New conversation"}</span>
       </h1>
+      {conversationId && <Kernels conversationId={conversationId} />}
       {instructions && instructions.length > 0 && (
         <span className={styles.fact} title={`Instructions loaded:\n${instructions.join("\n")}`}>
           <BookOpen />

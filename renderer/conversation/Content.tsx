@@ -15,7 +15,7 @@ export function Content({ conversationId, parts }: { conversationId: string; par
   );
 }
 
-function StoredImage({ conversationId, image }: { conversationId: string; image: ImagePart }) {
+export function StoredImage({ conversationId, image }: { conversationId: string; image: ImagePart }) {
   const { data, error } = useHostQuery("conversations.image", { id: conversationId, imageId: image.id });
   if (error) return <div>Could not load the image: {error.message}</div>;
   return (

@@ -1,4 +1,14 @@
-import { FilePlus, FileText, FolderSearch, Pencil, Search, SquareTerminal, Users, Wrench } from "lucide-react";
+import {
+  FilePlus,
+  FileText,
+  FolderSearch,
+  Pencil,
+  Search,
+  SquareCode,
+  SquareTerminal,
+  Users,
+  Wrench,
+} from "lucide-react";
 import { memo } from "react";
 import type { ConversationState } from "../../main/protocol/conversation.ts";
 import type { EntryOf } from "../../main/protocol/entries.ts";
@@ -19,6 +29,7 @@ const TOOLS = new Map([
   ["edit", { verb: "Edit", Icon: Pencil }],
   ["replace", { verb: "Edit", Icon: Pencil }],
   ["task", { verb: "Delegate", Icon: Users }],
+  ["eval", { verb: "Evaluate", Icon: SquareCode }],
   ["bash", { verb: "Run", Icon: SquareTerminal }],
 ]);
 

@@ -4,6 +4,7 @@ import { textOf } from "../../main/protocol/text.ts";
 import type { ToolView } from "../../main/protocol/views/index.ts";
 import { subjectOf } from "../../main/protocol/views/subject.ts";
 import { DiffViewer } from "../diff/DiffViewer.tsx";
+import { presentCell } from "../eval/presentation.tsx";
 import { Assignments, TaskList } from "../subagents/TaskList.tsx";
 import { deferred } from "../ui/deferred.tsx";
 import styles from "./ToolCard.module.css";
@@ -36,6 +37,7 @@ const VIEW_KINDS: { [Kind in ToolView["kind"]]: (view: ViewOf<Kind>, call: Call)
   plain: ({ subject, detail }) => ({ subject, detail }),
 
   mcp: (view) => ({ subject: subjectOf(view), detail: view.progress }),
+  eval: presentCell,
 
   diff(view, { result }) {
     const { files } = view;

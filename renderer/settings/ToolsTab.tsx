@@ -9,6 +9,12 @@ export function ToolsTab() {
         <Setting path="read.defaultLimit" label="Lines per read" />
         <Setting path="bashInterceptor.enabled" label="Prefer file tools to the shell" />
       </Section>
+      <Section title="Code cells" description="A language is offered when its interpreter is found.">
+        <SettingsUnder path="eval" />
+        <Setting path="python.interpreter" />
+        <Setting path="ruby.interpreter" />
+        <Setting path="julia.interpreter" />
+      </Section>
       <Section title="Output" description="How much of a long result the model reads. It can page through the rest.">
         <SettingsUnder path="tools" except={["approvalMode"]} />
       </Section>

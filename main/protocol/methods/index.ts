@@ -3,6 +3,7 @@ import { UsageError } from "../errors.ts";
 import { conversationMethods } from "./conversations.ts";
 import type { Method } from "./define.ts";
 import { desktopMethods } from "./desktop.ts";
+import { evalMethods } from "./eval.ts";
 import { jobMethods } from "./jobs.ts";
 import { mcpMethods } from "./mcp.ts";
 import { projectMethods, trustMethods } from "./projects.ts";
@@ -21,6 +22,7 @@ export const methods = {
   ...jobMethods,
   ...sshMethods,
   ...mcpMethods,
+  ...evalMethods,
   ...desktopMethods,
 };
 

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { agentSettings } from "./agent.ts";
 import { approvalSettings } from "./approvals.ts";
+import { evalSettings } from "./eval.ts";
 import { rootField } from "./fields.ts";
 import { fileSettings } from "./files.ts";
 import { memorySettings } from "./memory.ts";
@@ -23,6 +24,7 @@ export const settingsSchema = z.object({
   tools: z.object({ ...approvalSettings, ...outputSettings }).prefault({}),
   projects: z.record(z.string(), savedRules).default({}),
   ...agentSettings,
+  ...evalSettings,
   ...fileSettings,
   ...memorySettings,
   ...shellSettings,

@@ -1,7 +1,7 @@
 import * as z from "zod";
 
 /** What the model was not shown, and where the whole output lies. */
-const elided = z.object({ lines: z.number(), bytes: z.number(), artifact: z.string().optional() });
+export const elided = z.object({ lines: z.number(), bytes: z.number(), artifact: z.string().optional() });
 
 export const commandView = z.object({
   kind: z.literal("command"),

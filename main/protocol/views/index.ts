@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { commandView } from "./command.ts";
 import { diffView } from "./diff.ts";
+import { evalView } from "./eval.ts";
 import { taskView } from "./task.ts";
 
 /** A call whose result text is all there is to show: `subject` is its path or pattern, `detail` say "40 lines". */
@@ -13,6 +14,6 @@ const mcpView = z.object({
 });
 
 /** What the window shows of a tool call. The model never sees it. */
-export const toolView = z.discriminatedUnion("kind", [plainView, diffView, commandView, mcpView, taskView]);
+export const toolView = z.discriminatedUnion("kind", [plainView, diffView, commandView, evalView, mcpView, taskView]);
 
 export type ToolView = z.infer<typeof toolView>;

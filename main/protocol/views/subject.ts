@@ -13,6 +13,8 @@ export function subjectOf(view: ToolView): string {
       return view.tasks.map(({ description }) => description).join(", ");
     case "diff":
       return view.files.map(({ path }) => path).join(", ");
+    case "eval":
+      return view.title || view.code.trim().replace(/\r?\n.*/s, " …");
     case "command":
       return view.host ? `${view.host}: ${view.command}` : view.command;
   }

@@ -1,0 +1,36 @@
+import { imageSize } from "image-size";
+
+const IMAGE_TYPES = { png: "image/png", jpg: "image/jpeg", gif: "image/gif", webp: "image/webp" } as const;
+/** What providers accept: 5 MB once in base64. An image that they refuse would fail every later request too. */
+const MAX_IMAGE_BYTES = 3_750_000;
+const MAX_IMAGE_PIXELS = 8000;
+const MEND = "Make a smaller copy.";
+
+export interface Picture {
+  mediaType: (typeof IMAGE_TYPES)[keyof typeof IMAGE_TYPES];
+  bytes: Buffer;
+  detail: string;
+}
+
+export function checkImageBytes(size: number, name: string): void {
+  if (size > MAX_IMAGE_BYTES) throw new Error(`${name} has ${size} bytes; images can have ${MAX_IMAGE_BYTES}. ${MEND}`);
+}
+
+/** Undefined when the content is no image of a kind that models take. Throws when it is too large for them. */
+export function examineImage(bytes: Buffer, name: string): Picture | undefined {
+  checkImageBytes(bytes.length, name);
+  const { type, width = 0, height = 0 } = measure(bytes) ?? {};
+  if (!type || !(type in IMAGE_TYPES)) return undefined;
+  if (Math.max(width, height) > MAX_IMAGE_PIXELS) {
+    throw new Error(`${name} is ${width}x${height}; a side can have ${MAX_IMAGE_PIXELS} pixels. ${MEND}`);
+  }
+  return { mediaType: IMAGE_TYPES[type as keyof typeof IMAGE_TYPES], bytes, detail: `${width}x${height} image` };
+}
+
+function measure(bytes: Buffer) {
+  try {
+    return imageSize(bytes);
+  } catch {
+    return undefined;
+  }
+}
