@@ -72,12 +72,6 @@ function describeEntry(folder: string, name: string): string {
   return stats.isDirectory() ? `${modeOf(stats)} - ${shown}/` : `${modeOf(stats)} ${stats.size} ${shown}`;
 }
 
-const IMAGE_TYPES = { png: "image/png", jpg: "image/jpeg", gif: "image/gif", webp: "image/webp" } as const;
-/** What providers accept: 5 MB once in base64. An image that they refuse would fail every later request too. */
-const MAX_IMAGE_BYTES = 3_750_000;
-const MAX_IMAGE_PIXELS = 8000;
-const SHRINK = "Make a smaller copy and read that.";
-
 export function isImagePath(path: string): boolean {
   return /\.(png|jpe?g|gif|webp)$/i.test(path);
 }
@@ -86,33 +80,9 @@ export function isImagePath(path: string): boolean {
 export async function readImage({ path, name }: Target) {
   const size = statFile(path, name)?.size;
   if (size === undefined) return undefined;
+  const { checkImage, refuseHeavyImage } = await import("../output/picture.ts");
   refuseHeavyImage(size, name);
   return checkImage(await readFile(path), name);
-}
-
-/** Like `readImage`, for bytes that are at hand. */
-export async function checkImage(bytes: Buffer, name: string) {
-  const { type, width = 0, height = 0 } = (await measure(bytes)) ?? {};
-  if (!type || !(type in IMAGE_TYPES)) return undefined;
-  refuseHeavyImage(bytes.length, name);
-  if (Math.max(width, height) > MAX_IMAGE_PIXELS) {
-    throw new Error(`${name} is ${width}x${height}; a side can have ${MAX_IMAGE_PIXELS} pixels. ${SHRINK}`);
-  }
-  return { mediaType: IMAGE_TYPES[type as keyof typeof IMAGE_TYPES], bytes, detail: `${width}x${height} image` };
-}
-
-function refuseHeavyImage(size: number, name: string): void {
-  if (size > MAX_IMAGE_BYTES)
-    throw new Error(`${name} has ${size} bytes; images can have ${MAX_IMAGE_BYTES}. ${SHRINK}`);
-}
-
-async function measure(bytes: Buffer) {
-  const { imageSize } = await import("image-size");
-  try {
-    return imageSize(bytes);
-  } catch {
-    return undefined;
-  }
 }
 
 function pageFor({ limits, raw }: ReadRequest): Page {

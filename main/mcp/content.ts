@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import type { ContentBlock } from "@modelcontextprotocol/client";
 import type { ToolOutput } from "../agent/tool.ts";
-import { checkImage } from "../editing/reading.ts";
+import { checkImage } from "../output/picture.ts";
 import { messageOf } from "../protocol/errors.ts";
 
 const MAX_IMAGES = 10;
@@ -9,14 +9,14 @@ const MAX_IMAGES = 10;
 type Images = NonNullable<ToolOutput["images"]>;
 
 /** What a model can take of a server's content. Whatever is left out is named in the text. */
-export async function readContent(blocks: readonly ContentBlock[], takesImages: boolean) {
+export function readContent(blocks: readonly ContentBlock[], takesImages: boolean) {
   const images: Images = [];
 
   // Judged by its bytes, since an image that a provider refuses would fail every later request too.
-  async function readBytes(base64: string, type = "unknown type"): Promise<string> {
+  function readBytes(base64: string, type = "unknown type"): string {
     const bytes = Buffer.from(base64, "base64");
     try {
-      const image = await checkImage(bytes, "The image");
+      const image = checkImage(bytes, "The image");
       if (!image)
         return isUtf8(bytes) && !bytes.includes(0) ? bytes.toString() : `[Left out: ${bytes.length} bytes of ${type}]`;
       if (!takesImages || images.length === MAX_IMAGES)
@@ -28,15 +28,13 @@ export async function readContent(blocks: readonly ContentBlock[], takesImages: 
     }
   }
 
-  async function readBlock(block: ContentBlock): Promise<string> {
+  function readBlock(block: ContentBlock): string {
     if (block.type === "text") return block.text;
     if (block.type === "resource_link") return `[Resource ${block.uri}] ${block.description ?? block.name}`;
     if (block.type !== "resource") return readBytes(block.data, block.mimeType);
     const { resource } = block;
-    return `[Resource ${resource.uri}]\n${"text" in resource ? resource.text : await readBytes(resource.blob, resource.mimeType)}`;
+    return `[Resource ${resource.uri}]\n${"text" in resource ? resource.text : readBytes(resource.blob, resource.mimeType)}`;
   }
 
-  const texts: string[] = [];
-  for (const block of blocks) texts.push(await readBlock(block));
-  return { text: texts.join("\n"), images };
+  return { text: blocks.map(readBlock).join("\n"), images };
 }

@@ -13,7 +13,7 @@ export function hintOf(prompt: ServerPrompt): string {
 export async function fetchPrompt(server: Server, prompt: ServerPrompt, typed: string): Promise<string> {
   const params = { name: prompt.name, arguments: bindArguments(prompt, typed) };
   const { messages } = await server.use(undefined, (client, options) => client.getPrompt(params, options));
-  const { text } = await readContent(
+  const { text } = readContent(
     messages.map(({ content }) => content),
     false,
   );

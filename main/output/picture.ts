@@ -12,15 +12,15 @@ export interface Picture {
   detail: string;
 }
 
-export function checkImageBytes(size: number, name: string): void {
+export function refuseHeavyImage(size: number, name: string): void {
   if (size > MAX_IMAGE_BYTES) throw new Error(`${name} has ${size} bytes; images can have ${MAX_IMAGE_BYTES}. ${MEND}`);
 }
 
 /** Undefined when the content is no image of a kind that models take. Throws when it is too large for them. */
-export function examineImage(bytes: Buffer, name: string): Picture | undefined {
-  checkImageBytes(bytes.length, name);
+export function checkImage(bytes: Buffer, name: string): Picture | undefined {
   const { type, width = 0, height = 0 } = measure(bytes) ?? {};
   if (!type || !(type in IMAGE_TYPES)) return undefined;
+  refuseHeavyImage(bytes.length, name);
   if (Math.max(width, height) > MAX_IMAGE_PIXELS) {
     throw new Error(`${name} is ${width}x${height}; a side can have ${MAX_IMAGE_PIXELS} pixels. ${MEND}`);
   }

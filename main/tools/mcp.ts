@@ -44,7 +44,7 @@ function serverTool(server: Server, name: string, tool: ServerTool): Tool<z.infe
               },
             ),
           );
-          const { text, images } = await readContent(result.content, takesImages);
+          const { text, images } = readContent(result.content, takesImages);
           const structured = result.structuredContent === undefined ? "" : JSON.stringify(result.structuredContent);
           return {
             text: secrets.hide(text || structured || "(no output)"),
@@ -74,7 +74,7 @@ function resourcesTool(server: Server, name: string): Tool<z.infer<typeof resour
         async run({ signal }) {
           if (!uri) return { text: server.secrets.hide(await listResources(server, signal)) };
           const { contents } = await server.use(signal, (client, options) => client.readResource({ uri }, options));
-          const { text, images } = await readContent(
+          const { text, images } = readContent(
             contents.map((resource) => ({ type: "resource", resource })),
             takesImages,
           );

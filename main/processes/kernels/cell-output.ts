@@ -1,7 +1,7 @@
 import type { Artifacts } from "../../output/artifacts.ts";
 import { endLine } from "../../output/cutter.ts";
 import type { OutputLimits } from "../../output/limits.ts";
-import { examineImage, type Picture } from "../../output/picture.ts";
+import { checkImage, type Picture } from "../../output/picture.ts";
 import { OutputSink } from "../../output/sink.ts";
 import { messageOf } from "../../protocol/errors.ts";
 import type { Block, TableBlock } from "../../protocol/views/eval.ts";
@@ -59,7 +59,7 @@ export class CellOutput {
   #addImage(bytes: Buffer): void {
     try {
       if (this.#images.length === MAX_IMAGES) throw new Error(`A cell can show ${MAX_IMAGES} images.`);
-      const image = examineImage(bytes, "It");
+      const image = checkImage(bytes, "It");
       if (!image) throw new Error("It is not a PNG, JPEG, GIF or WebP.");
       this.#show({ type: "image", index: this.#images.length }, `[${image.detail}]`);
       this.#images.push(image);
