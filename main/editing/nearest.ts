@@ -37,9 +37,9 @@ function letterPairs(line: string): number[] {
   return pairs;
 }
 
-/** For a numbered row: marks tabs, odd spaces, and the spaces at either end of its text. */
+/** For a numbered row: marks tabs, odd spaces, combining accents, and the spaces at either end of its text. */
 export function visibleWhitespace(row: string): string {
-  return row.replace(/[\s\u200B]+/g, (run, offset: number) => {
+  return row.replace(/(?:[\s\u200B]|[\u0300-\u036F])+/g, (run, offset: number) => {
     const atEdge = offset === row.indexOf(":") + 1 || offset + run.length === row.length;
     if (run === " " && !atEdge) return run;
     return [...run].map(markOf).join("");

@@ -39,17 +39,17 @@ export function locateFind(project: string, path: string, pattern: string): Plac
 export async function find({ place, pattern, withIgnored, limits, signal }: FindRequest): Promise<Reading> {
   if (!isFolder(place)) throw new Error(`${place.name} is a file. Give a folder as the path.`);
   // Not ripgrep's --glob: what that matches is no longer ignored.
-  const matches = matcherFor(pattern);
+  const matches = matcherFor(pattern.normalize());
   const found: string[] = [];
   const folders = new Set(["."]);
   const walk = ["--files", ...walkOptions(place.path, withIgnored), "."];
   const problem = await ripgrep(walk, { cwd: place.path, signal }, (printed) => {
     const path = relativeOf(printed);
     if (!place.includes(path)) return true;
-    if (!pattern.endsWith("/") && matches(path)) found.push(path);
+    if (!pattern.endsWith("/") && matches(path.normalize())) found.push(path);
     for (let folder = posix.dirname(path); !folders.has(folder); folder = posix.dirname(folder)) {
       folders.add(folder);
-      if (matches(folder)) found.push(`${folder}/`);
+      if (matches(folder.normalize())) found.push(`${folder}/`);
     }
     return found.length < MAX_FOUND;
   });

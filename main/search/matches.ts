@@ -7,7 +7,6 @@ import { type Run, ripgrep } from "./ripgrep.ts";
 
 export interface Query {
   pattern: string;
-  literal: boolean;
   signal: AbortSignal;
 }
 
@@ -29,9 +28,16 @@ const PATHS_AT_ONCE = 100;
 const NOT_UTF8 = String.raw`(?-u)(^|[\x01-\x7f])[\x80-\xc1\xf5-\xff]|[\xc2-\xf4]([\x01-\x09\x0b-\x7f\xc0-\xff]|$)`;
 
 /** Only line numbers are taken from ripgrep. The text comes from the snapshot that the tag stands for. */
-function matchOptions({ pattern, literal }: Query): string[] {
+function matchOptions({ pattern }: Query): string[] {
   const format = ["--heading", "--with-filename", "--line-number", "--max-columns=1", `--max-count=${MAX_HITS + 1}`];
-  return [...format, "--crlf", literal ? "--fixed-strings" : "--engine=auto", "--regexp", pattern];
+  return [...format, "--crlf", "--engine=auto", "--regexp", inEitherForm(pattern)];
+}
+
+/** Lets "é" also match "e" with a combining accent, as macOS often saves it. Escapes and classes stay as they are. */
+function inEitherForm(pattern: string): string {
+  return pattern.replace(/\\.|\[[^\]]*\]?|(\P{ASCII})/gsu, (part, letter?: string) =>
+    letter && letter !== letter.normalize("NFD") ? `(?:${letter}|${letter.normalize("NFD")})` : part,
+  );
 }
 
 /** ripgrep prints a path, NUL, a row for each hit, an empty line, and then the next path. */

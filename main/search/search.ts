@@ -38,8 +38,9 @@ export async function search(request: SearchRequest): Promise<Reading> {
   try {
     return await searchAsAsked(request);
   } catch (error) {
-    if (!(error instanceof PatternError) || request.query.literal) throw error;
-    const found = await searchAsAsked({ ...request, query: { ...request.query, literal: true } });
+    if (!(error instanceof PatternError)) throw error;
+    const pattern = request.query.pattern.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replaceAll("\n", "\\n");
+    const found = await searchAsAsked({ ...request, query: { ...request.query, pattern } });
     return { ...found, text: `(The pattern is not a valid regex, so it was taken as literal text.)\n${found.text}` };
   }
 }

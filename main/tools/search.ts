@@ -36,7 +36,7 @@ export function createSearchTool(
             place,
             isArtifact,
             withIgnored: ignored,
-            query: { pattern, literal: false, signal },
+            query: { pattern, signal },
           }),
       });
     },

@@ -81,14 +81,15 @@ describe("search", () => {
       bom: "\uFEFFcrème\n",
       cr: "one\rcrème\r",
       crlf: "one\r\ncrème\r\n",
+      nfd: "one\ncre\u0300me\n",
       latin: bytes("one\ncr\xe8me\n"),
       sjis: iconv.encode(japanese, "shift_jis"),
       utf16: Buffer.from("\uFEFFone\r\ncrème\r\n", "utf16le"),
       binary: bytes("\0\ncr\xc3\xa8me\n"),
     });
     const text = await search(tools, "^crème$");
-    expect(filesIn(text)).toEqual(["bom", "cr", "crlf", "latin", "utf16"]);
-    expect(text.match(/^\*.*/gm)).toEqual(["*1:crème", ...Array(4).fill("*2:crème")]);
+    expect(filesIn(text)).toEqual(["bom", "cr", "crlf", "latin", "nfd", "utf16"]);
+    expect(text.normalize().match(/^\*.*/gm)).toEqual(["*1:crème", ...Array(5).fill("*2:crème")]);
     expect(filesIn(await search(tools, "日本語"))).toEqual(["sjis"]);
     expect(await search(tools, "cr.me", { path: "latin" })).toContain("*2:crème");
     await expect(search(tools, "cr", { path: "binary" })).rejects.toThrow("binary file");
