@@ -47,6 +47,8 @@ export function targetOf(project: string, spelling: string): Target {
 }
 
 export async function openFile({ project, snapshots }: Workspace, spelling: string): Promise<OpenFile> {
+  if (/^\w+:\/\//.test(spelling)) throw new Error(`${spelling} is a URL. Only files can be changed.`);
+  if (spelling.endsWith("/")) throw new Error(`${spelling} names a folder. Writing a file in it creates it.`);
   const { path, name } = targetOf(project, spelling);
   assertWritable(path, name);
   return { path, name, spellings: [spelling], before: await snapshots.load(path, name) };

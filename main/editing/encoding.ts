@@ -30,8 +30,7 @@ const MIN_CONFIDENCE = 25;
 /** Undefined for binary data. A wrong guess shows wrong letters, but edits splice bytes and so damage nothing. */
 export async function detectEncoding(bytes: Buffer): Promise<Encoding | undefined> {
   const hasNul = bytes.subarray(0, BINARY_PROBE_BYTES).includes(0);
-  if (!hasNul && startsWith(bytes, UTF8_BOM)) return { ...UTF8, bom: UTF8_BOM };
-  if (!hasNul && isUtf8(bytes)) return UTF8;
+  if (!hasNul && (startsWith(bytes, UTF8_BOM) || isUtf8(bytes))) return utf8Of(bytes);
 
   const [{ default: iconv }, { default: chardet }] = await Promise.all([import("iconv-lite"), import("chardet")]);
   const codec = (name: string, bom: Buffer): Encoding => ({
@@ -56,6 +55,11 @@ export async function detectEncoding(bytes: Buffer): Promise<Encoding | undefine
 export async function decodeText(bytes: Buffer): Promise<string | undefined> {
   const encoding = await detectEncoding(bytes);
   return encoding?.decode(bytes.subarray(encoding.bom.length));
+}
+
+/** UTF-8, with a BOM if these bytes have one. */
+export function utf8Of(bytes: Buffer): Encoding {
+  return startsWith(bytes, UTF8_BOM) ? { ...UTF8, bom: UTF8_BOM } : UTF8;
 }
 
 function startsWith(bytes: Buffer, prefix: Buffer): boolean {

@@ -30,6 +30,8 @@ export function cutLine(text: string, maxBytes: number): string {
   return `${firstBytes(text, maxBytes)}…`;
 }
 
+/** The row between lines that are not neighbours. */
+export const GAP = "...";
 export const UNMARKED = () => "";
 
 /** Lines on their way to the model: keeps them within the limits, and knows exactly which got through. */
@@ -59,7 +61,7 @@ export class Page {
       this.stoppedAt = index;
       return false;
     }
-    if (this.mark && index > (this.seen.shown.at(-1)?.end ?? index)) this.rows.push("...");
+    if (this.mark && index > (this.seen.shown.at(-1)?.end ?? index)) this.rows.push(GAP);
     this.rows.push(row);
     extend(this.seen.shown, index);
     if (shown === text) extend(this.seen.whole, index);

@@ -2,6 +2,7 @@ import { messageOf } from "../protocol/errors.ts";
 import { count } from "../protocol/text.ts";
 import { inWorker } from "./background.ts";
 import type { FileChange, Workspace } from "./change.ts";
+import { UTF8, utf8Of } from "./encoding.ts";
 import { header, type Limits, Page } from "./page.ts";
 import { firstGap, lineRange, type Range, shift, union, widen, within } from "./ranges.ts";
 import type { Splice } from "./splices.ts";
@@ -17,7 +18,7 @@ const MAX_PARSED_BYTES = 1024 * 1024;
 /** Records the version just written, and gives its header with the changed lines marked "*" among their neighbours. */
 export function reportChange({ snapshots }: Workspace, change: FileChange, limits: Limits, echo: boolean): string {
   const { path, name, before, splices } = change;
-  const after = new TextFile(change.after, before?.encoding);
+  const after = new TextFile(change.after, before && before.encoding !== UTF8 ? before.encoding : utf8Of(change.after));
   const fresh = freshRanges(splices);
   const changed = union(fresh);
   const page = new Page(limits, (index) => (firstGap(changed, lineRange(index)) ? " " : "*"));

@@ -8,12 +8,14 @@ export class TextFile {
   readonly #separator: "\n" | "\r";
   /** Whether the last line has an ending. An empty file counts as having one. */
   readonly endsInNewline: boolean;
+  readonly #crlf: number[];
   #hash: string | undefined;
 
   constructor(
     readonly bytes: Buffer,
     readonly encoding: Encoding = UTF8,
   ) {
+    this.#crlf = [...encoding.encode("\r\n")];
     const afterLineFeeds = this.#offsetsAfter("\n");
     // A lone CR ends a line only in a file with no LF; elsewhere it is content, as it is for git and ripgrep.
     const afterReturns = afterLineFeeds.length === 1 ? this.#offsetsAfter("\r") : [];
@@ -49,20 +51,12 @@ export class TextFile {
     return text.split(separator, end - start);
   }
 
-  line(index: number): string {
-    return this.lines(index, index + 1)[0] ?? "";
-  }
-
   /** The line's ending. A last line that has none answers with that of the line above. */
   ending(index: number): string {
     const ended = Math.min(index, this.lineCount - (this.endsInNewline ? 1 : 2));
     if (ended < 0 || this.#separator === "\r") return this.#separator;
-    const crlf = this.encoding.encode("\r\n");
-    return this.slice(ended, ended + 1)
-      .subarray(-crlf.length)
-      .equals(crlf)
-      ? "\r\n"
-      : "\n";
+    const at = (this.#starts[ended + 1] ?? 0) - this.#crlf.length;
+    return this.#crlf.every((byte, offset) => this.bytes[at + offset] === byte) ? "\r\n" : "\n";
   }
 
   /** The start of the text, then the offset after each `character`. */

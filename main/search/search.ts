@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import { isSecretPath } from "../approval/secrets.ts";
 import type { Workspace } from "../editing/change.ts";
 import { MAX_EDIT_BYTES, TOO_LARGE } from "../editing/disk.ts";
-import { header, type Limits, Page } from "../editing/page.ts";
+import { GAP, header, type Limits, Page } from "../editing/page.ts";
 import { lineRange, union, widen } from "../editing/ranges.ts";
 import type { Reading } from "../editing/reading.ts";
 import { decodedChunks, streamLines } from "../editing/stream-lines.ts";
@@ -123,7 +123,8 @@ async function showFile(
   const rest = lines.slice(wanted.filter((line) => line < (page.stoppedAt ?? Number.POSITIVE_INFINITY)).length);
   const amount = `${rest.length}${lines.length > MAX_HITS ? "+" : ""}`;
   const more = rest[0] === undefined ? [] : [`(${amount} more in this file, from line ${rest[0] + 1}.)`];
-  return [title, ...page.rows, ...more].join("\n");
+  const rows = page.rows.filter((row) => room.context > 0 || row !== GAP);
+  return [title, ...rows, ...more].join("\n");
 }
 
 function leftOut(files: FileMatches[]): string[] {

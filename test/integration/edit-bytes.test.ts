@@ -30,6 +30,14 @@ test("a BOM is never shown, and survives a write and an edit of line 1 exactly o
   expect(tools.onDisk("towns.csv")).toBe("\xef\xbb\xbftown\nLund\n");
 });
 
+test("a BOM that the model gives a new file is kept like any other", async () => {
+  const tools = fileTools();
+  await tools.call("write", { path: "f", content: "\uFEFFa\n" });
+  expect(await tools.read("f")).toContain("\n1:a");
+  await tools.call("write", { path: "f", content: "b\n" });
+  expect(tools.onDisk("f")).toBe("\xef\xbb\xbfb\n");
+});
+
 const SAMPLES = {
   "utf-16le": "\uFEFFĊ\u0a05 ਅĀ 😀",
   "utf-16be": "\uFEFFĀ\u0a05 😀",
@@ -80,6 +88,8 @@ test.each([
   ["/dev/null", "not a regular file"],
   ["huge", "too large to edit"],
   [".", "is a folder"],
+  ["new/", "names a folder"],
+  ["artifact://0", "is a URL"],
 ])("every tool refuses %s while planning", async (path, reason) => {
   const tools = fileTools({ frozen: "a\n", binary: "a\0\n", huge: "a\n" });
   chmodSync(tools.path("frozen"), 0o444);
