@@ -2,6 +2,7 @@ import { statSync } from "node:fs";
 import { isNode, LineCounter, parseDocument, visit } from "yaml";
 import { messageOf } from "../protocol/errors.ts";
 import type { SettingsProblem } from "../protocol/methods/settings.ts";
+import { isToolName } from "../protocol/settings/approvals.ts";
 import { type Settings, settingsSchema } from "../protocol/settings/index.ts";
 import { readIfPresent } from "./files.ts";
 
@@ -40,7 +41,15 @@ export function parseSettings(file: string, text: string): ParsedSettings {
     return { written: {}, problems: checked.error.issues.map((issue) => about(issue.path, issue.message, true)) };
   }
   const unknown = unknownKeys(written, checked.data).map((path) => about(path, "unknown key, ignored", false));
-  return { written: written as Record<string, unknown>, settings: checked.data, problems: unknown };
+  const misnamed = unknownTools(checked.data).map((path) => about(path, "no tool has this name, ignored", false));
+  return { written: written as Record<string, unknown>, settings: checked.data, problems: [...unknown, ...misnamed] };
+}
+
+function unknownTools({ tools, projects }: Settings): string[][] {
+  const under = (path: string[], approval: object) =>
+    Object.keys(approval).flatMap((key) => (isToolName(key) ? [] : [[...path, "tools", "approval", key]]));
+  const saved = Object.entries(projects).flatMap(([path, own]) => under(["projects", path], own.tools.approval));
+  return [...under([], tools.approval), ...saved];
 }
 
 function lastScalarStart(text: string, before: number): number | undefined {

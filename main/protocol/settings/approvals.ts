@@ -3,7 +3,8 @@ import * as z from "zod";
 export const approvalMode = z.enum(["prompt", "custom", "auto"]);
 export const policyValue = z.enum(["allow", "prompt", "deny"]);
 
-export const commandRule = z.object({
+// Strict, because without its misspelt `host` a rule would allow the command here instead.
+export const commandRule = z.strictObject({
   match: z.string().min(1),
   policy: policyValue,
   /** An ssh host. Without one, an allow rule covers this machine only. */
@@ -14,6 +15,11 @@ export const TOOL_NAMES =
   "read write edit replace search find bash job ssh eval task todo ask fetch render_mermaid recall retain reflect".split(
     " ",
   );
+
+/** Whether a key under `tools.approval` can name a tool. Those of MCP servers are known only while the servers run. */
+export function isToolName(key: string): boolean {
+  return TOOL_NAMES.includes(key) || /^mcp__[\w-]+$/.test(key);
+}
 
 /** The approval keys under `tools`. */
 export const approvalSettings = {
