@@ -123,11 +123,11 @@ export class Conversation {
   }
 
   async answer(approvalId: string, answer: ApprovalAnswer, save: (grants: Grant[]) => Promise<void>): Promise<void> {
-    this.#questions.find(approvalId);
-    if (answer.choice === "always") await save(answer.grants);
-    // Saved rules count in `custom` only; the grant holds here whatever the mode.
-    if ("grants" in answer) this.#grants.push(...answer.grants);
-    this.#questions.find(approvalId).settle(answer);
+    await this.#questions.answer(approvalId, answer, async () => {
+      if (answer.choice === "always") await save(answer.grants);
+      // Saved rules count in `custom` only; the grant holds here whatever the mode.
+      if ("grants" in answer) this.#grants.push(...answer.grants);
+    });
     await this.reconsider();
   }
 

@@ -88,14 +88,8 @@ async function judge(gate: Gate, call: ToolCall, plan: Plan): Promise<Permit | O
   if (answer.choice === "deny") return refuse(gate, call, "user", rule, deniedByUser(answer.note), plan.preview);
   // The approval was for this plan under these rules, and either may have changed while the user read it.
   if ((await decideNow()).action === "deny" || (await plan.isCurrent?.()) === false) return undefined;
-  const unattended = answer.choice === "once" && answer.unattended;
-  return {
-    plan,
-    by: "user",
-    rule: unattended ? "run unattended" : rule,
-    rejectedHunks: answer.rejectedHunks ?? [],
-    unattended,
-  };
+  const { rejectedHunks = [], unattended } = answer.choice === "once" ? answer : {};
+  return { plan, by: "user", rule: unattended ? "run unattended" : rule, rejectedHunks, unattended };
 }
 
 function refuse(gate: Gate, call: ToolCall, by: Permit["by"], rule: string, text: string, view?: ToolView): Outcome {

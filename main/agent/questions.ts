@@ -7,6 +7,8 @@ interface Pending {
   /** Whether the policy, as it is now, still leaves this to the user. */
   stillAsks(): Promise<boolean>;
   settle(answer: ApprovalAnswer | undefined): void;
+  /** The user has answered, and the answer's rules are being saved. */
+  answered?: boolean;
 }
 
 /** The approvals that wait for the user. They live in the host, so a window can come and go. */
@@ -37,16 +39,23 @@ export class Questions {
     });
   }
 
-  find(id: string): Pending {
+  /** The answer counts once `keepGrants` has succeeded. If that fails, the question stays open. */
+  async answer(id: string, answer: ApprovalAnswer, keepGrants: () => Promise<void>): Promise<void> {
     const pending = this.#pending.get(id);
-    if (!pending) throw new Error("This request is no longer waiting for an answer.");
-    return pending;
+    if (!pending || pending.answered) throw new Error("This request is no longer waiting for an answer.");
+    pending.answered = true;
+    try {
+      await keepGrants();
+      pending.settle(answer);
+    } finally {
+      pending.answered = false;
+    }
   }
 
   /** Withdraws the questions that a new grant or mode has settled. */
   async reconsider(): Promise<void> {
     for (const pending of [...this.#pending.values()]) {
-      if (!(await pending.stillAsks())) pending.settle(undefined);
+      if (!(await pending.stillAsks()) && !pending.answered) pending.settle(undefined);
     }
   }
 

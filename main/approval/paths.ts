@@ -1,6 +1,6 @@
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { displayPath, isInside, realPath } from "../storage/real-path.ts";
 import type { Finding, Policy } from "./finding.ts";
 import { foldPath, isSecretPath } from "./secrets.ts";
@@ -36,6 +36,14 @@ export function tryRealPath(base: string, path: string): string | undefined {
   }
 }
 
+export function isFolder(path: string): boolean {
+  try {
+    return statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
+  } catch {
+    return false;
+  }
+}
+
 export function judgeRead(policy: Policy, path: string): Finding {
   const shown = displayPath(policy.project, path);
   if (isSecretPath(path, policy.home)) {
@@ -45,6 +53,21 @@ export function judgeRead(policy: Policy, path: string): Finding {
     return { level: "guarded", rule: "read-outside", reason: `Reads ${shown}, outside the project.`, readOnly: true };
   }
   return { level: "free", rule: "read-project", reason: "Reads inside the project.", readOnly: true };
+}
+
+/** A read by one of Belay's own tools, for which the user can open a folder or one secret for the conversation. */
+export function judgeReadTool(policy: Policy, path: string): Finding {
+  const finding = judgeRead(policy, path);
+  if (finding.level === "free") return finding;
+  const isSecret = finding.rule === "read-secret";
+  const covers = (granted: string) => granted === path || (!isSecret && isInside(granted, path));
+  const folder = isFolder(path) ? path : dirname(path);
+  const isWide = isInside(folder, homedir()) || isInside(folder, policy.home);
+  return {
+    ...finding,
+    granted: policy.grants.some((grant) => grant.kind === "read" && covers(grant.path)),
+    suggestion: { kind: "read", path: isSecret || isWide ? path : folder },
+  };
 }
 
 export function judgeWrite(policy: Policy, path: string): Finding {

@@ -1,6 +1,6 @@
 import type { Decision, Effect, Grant, PartVerdict, Verdict } from "../protocol/approvals.ts";
 import type { Finding, Policy } from "./finding.ts";
-import { judgeRead, judgeWrite } from "./paths.ts";
+import { judgeReadTool, judgeWrite } from "./paths.ts";
 import { deniesTool, strictest, UNCHECKED, verdictOn } from "./verdict.ts";
 
 export { deniesTool, type Policy };
@@ -31,7 +31,7 @@ export async function decide(policy: Policy, tool: string, effects: readonly Eff
 async function examine(policy: Policy, effect: Effect): Promise<Finding[]> {
   switch (effect.kind) {
     case "read":
-      return [judgeRead(policy, effect.path)];
+      return [judgeReadTool(policy, effect.path)];
     case "write":
       return [judgeWrite(policy, effect.path)];
     case "command": {
@@ -56,7 +56,8 @@ function judgeCode({ trusted }: Policy, { language, projectInterpreter }: Effect
 }
 
 function partOf({ finding, verdict }: Judged): PartVerdict[] {
-  return finding.span ? [{ ...verdict, ...finding.span }] : [];
+  const flagged = verdict.action !== "allow" && (finding.level === "critical" || finding.level === "guarded");
+  return finding.span ? [{ ...verdict, ...finding.span, flagged }] : [];
 }
 
 /** Grants are offered only if, together, they would let the same call through. */
@@ -68,7 +69,8 @@ function offers(policy: Policy, tool: string, judged: Judged[]): Pick<Decision, 
     if (!grant) return { suggestions: [] };
     suggestions.set(JSON.stringify(grant), grant);
   }
-  const isOverridden = ({ finding }: Judged) => policy.mode === "prompt" || finding.commandRule?.policy === "prompt";
+  const isOverridden = ({ finding }: Judged) =>
+    policy.mode === "prompt" || finding.commandRule?.policy === "prompt" || finding.suggestion?.kind === "read";
   return { suggestions: [...suggestions.values()], ...(open.some(isOverridden) && { conversationOnly: true }) };
 }
 

@@ -7,6 +7,7 @@ import { belayHome } from "../storage/home.ts";
 import { avoidBrokenGraphics } from "./graphics.ts";
 import { connectPages } from "./ipc.ts";
 import { installMenu } from "./menu.ts";
+import { announceApprovals } from "./notifications.ts";
 import { declarePageScheme, servePages } from "./pages.ts";
 import { openMainWindow } from "./window.ts";
 
@@ -53,6 +54,7 @@ async function start(folders: string[]): Promise<void> {
   declarePageScheme();
   installMenu();
   connectPages(host);
+  announceApprovals(host, () => show([]));
   await app.whenReady();
   servePages();
   // Before the window opens, so that it never shows the other theme.

@@ -13,6 +13,7 @@ import type { TopicSource } from "./feature.ts";
 import { saveGrants } from "./grants.ts";
 import { type Delegation, Session, type SessionParts } from "./session.ts";
 import { createSubagentToolkit, type WithSubagent } from "./subagents.ts";
+import { createWaitingTopic } from "./waiting.ts";
 
 interface Slot {
   opening: Promise<Session>;
@@ -32,6 +33,7 @@ export function createConversations(features: SessionParts) {
     ],
   };
   const slots = new Map<string, Slot>();
+  const waiting = createWaitingTopic();
 
   function slotOf(id: string, delegation?: Delegation): Slot {
     const known = slots.get(id);
@@ -74,8 +76,14 @@ export function createConversations(features: SessionParts) {
     if (spoke && !store.summaryOf(state.id)) store.saveSummary(state.id, state.project, state.entries);
     if (event.type !== "status" || !("running" in event.status || "approvals" in event.status)) return;
     context.announce({ type: "stale", method: "conversations.list" });
+    if (event.status.approvals) announceWaiting(state);
     if (event.status.running !== false) return;
     for (const method of ["projects.status", "trust.status"] as const) context.announce({ type: "stale", method });
+  }
+
+  function announceWaiting({ id, project, approvals }: ConversationState): void {
+    const tools = approvals.map(({ tool }) => tool);
+    waiting.announce({ conversationId: id, project, tools, inView: Boolean(slots.get(id)?.viewers) });
   }
 
   const methods: Handlers<keyof typeof conversationMethods> = {
@@ -130,6 +138,7 @@ export function createConversations(features: SessionParts) {
   return {
     methods,
     source,
+    waiting: waiting.source,
     refresh: () => {
       for (const session of sessions()) session.refresh();
     },

@@ -6,6 +6,7 @@ import type { SettingsStore } from "../storage/settings.ts";
 export async function saveGrants(settings: SettingsStore, project: string, grants: readonly Grant[]): Promise<void> {
   const tools = ["projects", project, "tools"];
   for (const grant of grants) {
+    if (grant.kind === "read") continue;
     if (grant.kind === "tool") {
       await settings.set([...tools, "approval", grant.tool], "allow");
       continue;

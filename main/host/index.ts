@@ -92,6 +92,7 @@ export function createHost({ environment, interactive, trustedProject }: HostOpt
   };
   const sources: { [Name in TopicName]: TopicSource<Name> } = {
     app: app.source,
+    waiting: conversations.waiting,
     conversation: conversations.source,
     terminal: terminals.source,
   };

@@ -11,9 +11,9 @@ export function createProjects(context: HostContext): Handlers<keyof typeof proj
   return {
     "projects.list": () => store.list(),
     "projects.open": ({ path }) => store.open(path).finally(changed),
-    "projects.show": async ({ path }) => {
+    "projects.show": async ({ path, conversationId }) => {
       const project = await store.open(path).finally(changed);
-      context.announce({ type: "show", project: project.path });
+      context.announce({ type: "show", project: project.path, conversationId });
     },
     "projects.close": ({ path }) => store.close(path).finally(changed),
     "projects.status": ({ path }) => ({ exists: existsSync(path), branch: currentBranch(path) }),

@@ -10,6 +10,7 @@ const TABLE = {
   send: { title: "Send the message", chord: "Enter", local: true },
   newline: { title: "Start a new line", chord: "Shift+Enter", local: true },
   stop: { title: "Stop the turn", chord: "Escape", local: true },
+  goToApproval: { title: "Go to the waiting approval", chord: "Mod+Shift+A" },
   newConversation: { title: "New conversation", chord: "Mod+N" },
   openFolder: { title: "Open folder", chord: "Mod+O" },
   toggleSidebar: { title: "Show or hide the sidebar", chord: "Mod+B" },

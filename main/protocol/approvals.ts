@@ -37,12 +37,16 @@ export interface Verdict {
 export interface PartVerdict extends Verdict {
   start: number;
   end: number;
+  /** It is critical, or asks because it reaches a secret or leaves the project. It must stay in view. */
+  flagged: boolean;
 }
 
 /** A standing permission that the user gives from an approval. */
 export const grant = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("tool"), tool: z.string().min(1) }),
   z.object({ kind: z.literal("command"), match: z.string().trim().min(1), host: z.string().optional() }),
+  /** A file, or a folder without the secrets in it. It has no form in the settings, so it lasts one conversation. */
+  z.object({ kind: z.literal("read"), path: z.string().min(1) }),
 ]);
 
 export interface Decision extends Verdict {
@@ -73,7 +77,6 @@ export const approvalAnswer = z.discriminatedUnion("choice", [
   z.object({
     choice: z.enum(["conversation", "always"]),
     grants: z.array(grant),
-    rejectedHunks: z.array(hunkRef).optional(),
   }),
   z.object({ choice: z.literal("deny"), note: z.string().optional() }),
 ]);

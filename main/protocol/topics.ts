@@ -8,9 +8,19 @@ export type AppEvent =
   /** Bring a project into view, as after `belay FOLDER`. */
   | { type: "show"; project: string; conversationId?: string };
 
-/** What a client can subscribe to. The `app` topic has the id "". */
+/** The approvals that one conversation now waits for, by their tools. */
+export interface WaitingEvent {
+  conversationId: string;
+  project: string;
+  tools: string[];
+  /** Some window shows the conversation. */
+  inView: boolean;
+}
+
+/** What a client can subscribe to. The `app` and `waiting` topics have the id "". */
 export interface Topics {
   app: { snapshot: null; event: AppEvent };
+  waiting: { snapshot: null; event: WaitingEvent };
   conversation: { snapshot: ConversationState; event: ConversationEvent };
   terminal: { snapshot: TerminalSnapshot; event: TerminalEvent };
 }

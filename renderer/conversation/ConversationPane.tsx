@@ -90,7 +90,7 @@ function PendingApproval({ state }: { state: ConversationState }) {
   return (
     <div className={styles.approval}>
       <ErrorBoundary key={approval.id} what="this approval">
-        <ApprovalCard conversationId={state.id} project={state.project} approval={approval} />
+        <ApprovalCard conversationId={state.id} approval={approval} />
       </ErrorBoundary>
       {later.length > 0 && <span className={styles.note}>{later.length} more waiting after this one</span>}
     </div>

@@ -25,6 +25,8 @@ export interface Presentation {
   detail?: ReactNode;
   /** Stands in for the text of the result. */
   body?: ReactNode;
+  /** All that the user must read before allowing the call. The approval card falls back on `body`, then `subject`. */
+  proposal?: ReactNode;
   /** The detail and the body already tell of a failure. */
   showsFailure?: boolean;
   opensItself?: boolean;

@@ -2,12 +2,12 @@ import { homedir } from "node:os";
 import { isAbsolute, posix } from "node:path";
 import { isInside } from "../../storage/real-path.ts";
 import type { Finding } from "../finding.ts";
-import { criticalPlaceByName, judgeWrite } from "../paths.ts";
+import { criticalPlaceByName, isFolder, judgeWrite } from "../paths.ts";
 import { splitGit } from "./git.ts";
 import { hasOption, parseArguments, valuesOf } from "./options.ts";
 import { findRoots } from "./reading.ts";
 import type { Assessment } from "./rules.ts";
-import { expandGlobs, isCertain, isFolder, pathsOf, type Scene, spelledPathsOf } from "./scene.ts";
+import { expandGlobs, isCertain, pathsOf, type Scene, spelledPathsOf } from "./scene.ts";
 import { type Command, programOf, type Word } from "./syntax.ts";
 import { CRITICAL_USES, WRITERS } from "./tables/critical.ts";
 

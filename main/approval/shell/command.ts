@@ -25,7 +25,8 @@ export async function assessCommand(scene: Scene, command: Command): Promise<Ass
 }
 
 export function ordinary({ host }: Scene, command: Command): Assessment {
-  return { level: "ordinary", rule: "command", reason: `Runs ${plainName(command)}${host ? ` on ${host}` : ""}.` };
+  const reason = `Runs ${plainName(command)}${host ? ` on ${host}` : ", which may do more than read"}.`;
+  return { level: "ordinary", rule: "command", reason };
 }
 
 /** Why a harmless name may not be what it seems. */

@@ -1,7 +1,8 @@
+import { isFolder } from "../paths.ts";
 import { parseArguments } from "./options.ts";
 import { judgeSource, READ_ONLY } from "./reading.ts";
 import type { Assessment } from "./rules.ts";
-import { isCertain, isFolder, pathsOf, type Scene, spelledPathsOf } from "./scene.ts";
+import { isCertain, pathsOf, type Scene, spelledPathsOf } from "./scene.ts";
 import { type Command, programOf } from "./syntax.ts";
 
 const MAX_FOLDERS = 8;

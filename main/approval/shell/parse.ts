@@ -23,7 +23,9 @@ let loading: Promise<Parser> | undefined;
 
 export async function parseLine(source: string): Promise<Parsed> {
   if (source.length > MAX_LENGTH) return { steps: [], problem: `it is longer than ${MAX_LENGTH} characters` };
-  if (/[^\P{Cc}\t\n\r]/u.test(source)) return { steps: [], problem: "it holds control characters" };
+  // Bash uses these as marks of its own while it expands words.
+  if (["\0", "\x01", "\x7f"].some((mark) => source.includes(mark)))
+    return { steps: [], problem: "it holds control characters" };
   loading ??= import("./grammar.ts").then((grammar) => grammar.createBashParser());
   const parser = await loading;
 

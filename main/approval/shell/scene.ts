@@ -1,8 +1,8 @@
-import { readdirSync, statSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { isAbsolute, resolve } from "node:path";
 import type { Policy } from "../finding.ts";
-import { tryRealPath } from "../paths.ts";
+import { isFolder, tryRealPath } from "../paths.ts";
 import { Unreadable, type Word } from "./syntax.ts";
 import { matchesGlob } from "./wildcards.ts";
 
@@ -47,14 +47,6 @@ export function pathsOf(scene: Scene, { text }: Word): string[] {
 /** The same without following links, as `cd` sees it. */
 export function spelledPathsOf({ shell }: Scene, { text }: Word): string[] {
   return shell.folders.map((folder) => resolve(folder, text.replace(/^~(?=\/|$)/, homedir)));
-}
-
-export function isFolder(path: string): boolean {
-  try {
-    return statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
-  } catch {
-    return false;
-  }
 }
 
 /** Each glob is followed by all that it may match, and perhaps more. One that matches too much becomes unknown. */
