@@ -24,7 +24,7 @@ export function buildMessages(wholeBranch: readonly Entry[], setup: EntryOf<"set
       cache.get(entry) ??
       (entry.type === "assistant"
         ? exchange(entry, resultsAfter(branch, index), index > breakAt, takesImages)
-        : userSide(entry, takesImages));
+        : userSide(entry, setup));
     cache.set(entry, own);
     // A history must open with the user, also when that line of the log was lost.
     if (messages.length === 0 && own[0]?.role === "assistant") messages.push(notice("Earlier messages were lost."));
@@ -43,9 +43,11 @@ function summaryMessage(compaction: EntryOf<"compaction">): ModelMessage {
   return message;
 }
 
-function userSide(entry: Entry, takesImages: boolean): ModelMessage[] {
+function userSide(entry: Entry, { takesImages, system }: EntryOf<"setup">): ModelMessage[] {
   if (entry.type === "user") return [{ role: "user", content: sendable(entry.content, takesImages) }];
-  if (entry.type === "context") return [framed(entry.source, `\n${entry.text}\n`)];
+  if (entry.type === "context") {
+    return system.includes(entry.whileSystemHas ?? "") ? [framed(entry.source, `\n${entry.text}\n`)] : [];
+  }
   return entry.type === "notice" && entry.forModel ? [notice(entry.text)] : [];
 }
 

@@ -42,6 +42,10 @@ async function examine(policy: Policy, effect: Effect): Promise<Finding[]> {
       return [judgeCode(policy, effect)];
     case "network":
       return [{ level: "ordinary", rule: "network", reason: `Connects to ${effect.url}.`, readOnly: true }];
+    case "memory": {
+      const reason = effect.writes ? "Saves to memory." : "Reads from memory.";
+      return [{ level: "free", rule: "memory", reason, readOnly: !effect.writes }];
+    }
     case "opaque":
       return [{ level: "ordinary", rule: "opaque", reason: effect.description }];
   }

@@ -12,6 +12,7 @@ import { createEval } from "./eval.ts";
 import type { HostContext, TopicSource } from "./feature.ts";
 import { createFileToolkit } from "./files.ts";
 import { createMcp } from "./mcp.ts";
+import { createMemory } from "./memory.ts";
 import { createProjects } from "./projects.ts";
 import { createProviders } from "./providers.ts";
 import { createSettings } from "./settings.ts";
@@ -54,7 +55,9 @@ export function createHost({ environment, interactive, trustedProject }: HostOpt
 
   const trust = createTrust(context);
   const providers = createProviders(context);
-  const processes = createProcesses(context, providers.keyVariables);
+  const store = new ConversationStore(home);
+  const memory = createMemory(context, store, providers.resolveModel);
+  const processes = createProcesses(context, () => [...providers.keyVariables(), ...memory.keyVariables()]);
   providers.addProfile(processes.environment.login());
   const terminals = createTerminals(context, processes);
   const ssh = createSsh(context, processes, terminals.terminals);
@@ -63,12 +66,13 @@ export function createHost({ environment, interactive, trustedProject }: HostOpt
   const kernels = createEval(context, processes);
   const conversations = createConversations({
     context,
-    store: new ConversationStore(home),
+    store,
     resolveModel: providers.resolveModel,
-    commands: [conversationCommands, trust.commands, mcp.commands],
+    commands: [conversationCommands, trust.commands, memory.commands, mcp.commands],
     createToolkits: (scope) => [
       createFileToolkit(scope, home),
       shell.toolkit(scope),
+      memory.toolkit(scope),
       ssh.toolkit(scope),
       kernels.toolkit(scope),
       mcp.toolkit(scope),
@@ -86,6 +90,7 @@ export function createHost({ environment, interactive, trustedProject }: HostOpt
     ...conversations.methods,
     ...terminals.methods,
     ...shell.methods,
+    ...memory.methods,
     ...ssh.methods,
     ...mcp.methods,
     ...kernels.methods,
@@ -104,6 +109,7 @@ export function createHost({ environment, interactive, trustedProject }: HostOpt
       settings.close();
       trust.close();
       await conversations.close();
+      await memory.close();
       await ssh.close();
       await terminals.close();
       await mcp.close();

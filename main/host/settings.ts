@@ -12,6 +12,8 @@ const FROM_SETTINGS: MethodName[] = [
   "settings.hasSecret",
   "settings.problems",
   "providers.list",
+  "memory.status",
+  "memory.list",
   "ssh.hosts",
   "conversations.defaults",
 ];

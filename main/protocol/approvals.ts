@@ -10,6 +10,8 @@ export type Effect =
   /** `projectInterpreter` is a program in the project that would be started to run the code. */
   | { kind: "code"; language: string; projectInterpreter?: string }
   | { kind: "network"; url: string }
+  /** A use of the memory backend that the user picked. */
+  | { kind: "memory"; writes: boolean }
   /** Something that Belay cannot see into, such as a call to an MCP server. */
   | { kind: "opaque"; description: string };
 

@@ -89,6 +89,8 @@ const contextEntry = z.object({
   type: z.literal("context"),
   /** The feature that it came from, and the tag around it in a request. */
   source: z.string().regex(/^[a-z-]+$/),
+  /** Words that the feature puts in the system prompt. Once they are gone from it, this is no longer sent. */
+  whileSystemHas: z.string().optional(),
   title: z.string(),
   text: z.string(),
 });

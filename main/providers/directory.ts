@@ -11,6 +11,14 @@ export function variablesIn(text = ""): string[] {
   return [...text.matchAll(VARIABLE)].map((match) => match[1] ?? "");
 }
 
+export function expandVariables(environment: NodeJS.ProcessEnv, text: string, setting: string): string {
+  return text.replace(VARIABLE, (_reference, name: string) => {
+    const value = environment[name];
+    if (!value) throw new UsageError(`${setting} needs the environment variable ${name}, which is not set.`);
+    return value;
+  });
+}
+
 /** Works out, from a provider's settings, where requests go and which key goes with them. */
 export class ProviderDirectory {
   constructor(
@@ -40,7 +48,7 @@ export class ProviderDirectory {
   }
 
   async endpoint(id: string, settings: ProviderSettings): Promise<Endpoint> {
-    const written = settings.apiKey && this.expand(settings.apiKey, `providers.${id}.apiKey`);
+    const written = settings.apiKey && expandVariables(this.environment, settings.apiKey, `providers.${id}.apiKey`);
     const apiKey = (written || (await this.findKey(id, settings))?.key)?.trim();
     if (apiKey && /[^\x20-\x7e]/.test(apiKey)) {
       throw new UsageError(
@@ -49,7 +57,7 @@ export class ProviderDirectory {
     }
     const headers = Object.entries(settings.headers ?? {}).map(([name, value]) => [
       name,
-      this.expand(value, `providers.${id}.headers.${name}`),
+      expandVariables(this.environment, value, `providers.${id}.headers.${name}`),
     ]);
     return { ...settings, id, baseUrl: this.baseUrl(id, settings), apiKey, headers: Object.fromEntries(headers) };
   }
@@ -69,7 +77,7 @@ export class ProviderDirectory {
   }
 
   baseUrl(id: string, { api, baseUrl }: ProviderSettings): string {
-    return normalizeBaseUrl(api, this.expand(baseUrl, `providers.${id}.baseUrl`));
+    return normalizeBaseUrl(api, expandVariables(this.environment, baseUrl, `providers.${id}.baseUrl`));
   }
 
   private async findKey(id: string, settings: ProviderSettings) {
@@ -85,13 +93,5 @@ export class ProviderDirectory {
   private presetVariable(id: string, settings: ProviderSettings): string | undefined {
     const { origin } = new URL(this.baseUrl(id, settings));
     return PRESETS.find((preset) => new URL(preset.baseUrl).origin === origin)?.keyVariable;
-  }
-
-  private expand(text: string, setting: string): string {
-    return text.replace(VARIABLE, (_reference, name: string) => {
-      const value = this.environment[name];
-      if (!value) throw new UsageError(`${setting} needs the environment variable ${name}, which is not set.`);
-      return value;
-    });
   }
 }

@@ -31,7 +31,7 @@ export function normalizeBaseUrl(api: ProviderSettings["api"], address: string):
   return url.origin + (path === "" ? "/v1" : base) + url.search;
 }
 
-function parseAddress(address: string): URL {
+export function parseAddress(address: string): URL {
   const hasScheme = address.includes("://");
   const written = hasScheme ? address : `https://${address}`;
   if (!/^https?:/i.test(written) || !URL.canParse(written)) {

@@ -3,7 +3,8 @@ import { type Agent, type IncomingMessage, type RequestOptions, request } from "
 import { getProxyForUrl } from "proxy-from-env";
 import { type Endpoint, isLoopback } from "./endpoint.ts";
 
-type Init = RequestInit & { pieces?: Buffer[] };
+type Server = Pick<Endpoint, "baseUrl" | "headers" | "caFile">;
+export type Init = RequestInit & { pieces?: Buffer[] };
 
 const HANG_UP_DELAY_MS = 100;
 
@@ -33,7 +34,7 @@ export function bearer(endpoint: Endpoint): Record<string, string> {
  * A fetch over node:http, which starts and answers sooner than the built-in one. It follows no redirects, and
  * writes its own headers, because the SDKs add some from the environment whichever server they talk to.
  */
-function createFetch(endpoint: Endpoint, authHeaders: Record<string, string>): typeof fetch {
+export function createFetch(endpoint: Server, authHeaders: Record<string, string>): typeof fetch {
   let connection: RequestOptions | undefined;
   return async (url, init = {}) => {
     connection ??= await connectionOptions(endpoint);
@@ -50,7 +51,7 @@ function createFetch(endpoint: Endpoint, authHeaders: Record<string, string>): t
   };
 }
 
-async function connectionOptions(endpoint: Endpoint): Promise<RequestOptions & { ca?: string[] }> {
+async function connectionOptions(endpoint: Server): Promise<RequestOptions & { ca?: string[] }> {
   const agent = await createAgent(endpoint.baseUrl);
   if (!endpoint.caFile) return { agent };
   const { rootCertificates } = await import("node:tls");

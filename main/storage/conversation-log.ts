@@ -127,7 +127,7 @@ async function parseLog(bytes: Buffer): Promise<LogContents> {
   return { header, branch: activeBranch(entries), damagedLines };
 }
 
-function parseJson(text: string): unknown {
+export function parseJson(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch {

@@ -1,4 +1,5 @@
 import {
+  Brain,
   FilePlus,
   FileText,
   FolderSearch,
@@ -30,6 +31,9 @@ const TOOLS = new Map([
   ["replace", { verb: "Edit", Icon: Pencil }],
   ["task", { verb: "Delegate", Icon: Users }],
   ["eval", { verb: "Evaluate", Icon: SquareCode }],
+  ["recall", { verb: "Recall", Icon: Brain }],
+  ["retain", { verb: "Remember", Icon: Brain }],
+  ["reflect", { verb: "Reflect", Icon: Brain }],
   ["bash", { verb: "Run", Icon: SquareTerminal }],
 ]);
 

@@ -6,6 +6,7 @@ import { desktopMethods } from "./desktop.ts";
 import { evalMethods } from "./eval.ts";
 import { jobMethods } from "./jobs.ts";
 import { mcpMethods } from "./mcp.ts";
+import { memoryMethods } from "./memory.ts";
 import { projectMethods, trustMethods } from "./projects.ts";
 import { providerMethods } from "./providers.ts";
 import { settingsMethods } from "./settings.ts";
@@ -20,6 +21,7 @@ export const methods = {
   ...providerMethods,
   ...terminalMethods,
   ...jobMethods,
+  ...memoryMethods,
   ...sshMethods,
   ...mcpMethods,
   ...evalMethods,
