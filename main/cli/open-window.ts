@@ -9,9 +9,14 @@ import { EXIT } from "./usage.ts";
 /** Starts the app, or hands the folders to the one that is running, and gives the shell back. */
 export async function openWindow(args: string[]): Promise<number> {
   const folders = parseArgs({ args, allowPositionals: true }).positionals.map(projectPath);
+  if (process.platform === "linux" && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY) {
+    throw new Error("There is no display to open the window on. Use `belay run PROMPT` here.");
+  }
+  // An editor's terminal may tell Electron to act as plain Node.
+  const env = { ...process.env, ELECTRON_RUN_AS_NODE: undefined };
   // Chromium refuses to start its sandbox as root.
   const flags = process.getuid?.() === 0 ? ["--no-sandbox"] : [];
-  const child = spawn(electronBinary(), [...flags, appFile(""), ...folders], { detached: true, stdio: "ignore" });
+  const child = spawn(electronBinary(), [...flags, appFile(""), ...folders], { detached: true, stdio: "ignore", env });
   await once(child, "spawn");
   child.unref();
   return EXIT.finished;

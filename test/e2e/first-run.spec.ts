@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { drop, expect, send, test } from "../support/app.ts";
+import { runCli } from "../support/cli.ts";
 import { tempFolder } from "../support/folders.ts";
 import { tempHome } from "../support/home.ts";
 import { startModel } from "../support/model/index.ts";
@@ -49,4 +50,13 @@ test("with no model, the terminal works and a prompt is kept", async ({ launch }
 
   await drop(page, [join(folder, "notes.txt")]);
   await expect(page.getByRole("alert").filter({ hasText: "notes.txt" })).toContainText("folder");
+});
+
+test("belay FOLDER hands the folder to the running window, also from an editor's terminal", async ({ launch }) => {
+  const { app, page, home } = await launch({ folder: tempFolder() });
+  await expect(page.getByRole("textbox", { name: "Message" })).toBeVisible();
+  const cwd = tempFolder();
+  expect((await runCli(["."], { home, cwd, environment: { ELECTRON_RUN_AS_NODE: "1" } })).status).toBe(0);
+  await expect(page.getByRole("heading", { level: 1 })).toContainText(basename(cwd));
+  expect(app.windows()).toHaveLength(1);
 });
