@@ -86,7 +86,7 @@ function diagnose(error: ServerError, endpoint: Endpoint): [ProviderError["kind"
       "permanent",
       endpoint.apiKey
         ? "The API key was refused. Enter a valid key for this provider."
-        : "This provider needs an API key. Enter one.",
+        : "This provider needs an API key. Add one in Settings or in config.yml.",
     ];
   }
   if (status === 403) return ["permanent", "Access was denied. Check that the key may use this model."];

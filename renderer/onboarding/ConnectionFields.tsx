@@ -1,5 +1,5 @@
 import type { ProviderSettings } from "../../main/protocol/settings/providers.ts";
-import { Input } from "../ui/controls.tsx";
+import { Input, Select } from "../ui/controls.tsx";
 import { Field } from "../ui/Field.tsx";
 import styles from "./onboarding.module.css";
 import { CUSTOM, type Source } from "./sources.ts";
@@ -36,13 +36,13 @@ export function ConnectionFields({ source, connection, onChange }: ConnectionFie
             <Input {...bound("id")} required pattern="[\w.\-]+" title="Letters, digits, dots, dashes and underscores" />
           </Field>
           <Field label="Wire format">
-            <select {...bound("api")}>
+            <Select {...bound("api")}>
               {Object.entries(WIRE_FORMATS).map(([api, label]) => (
                 <option key={api} value={api}>
                   {label}
                 </option>
               ))}
-            </select>
+            </Select>
           </Field>
         </>
       )}
