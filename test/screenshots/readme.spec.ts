@@ -7,7 +7,7 @@ import { tempFolder, tempRepository } from "../support/folders.ts";
 
 const FILES = {
   "AGENTS.md": "Amounts are whole cents. Run the tests after every change.\n",
-  "package.json": '{ "type": "module" }\n',
+  "package.json": '{ "type": "module", "scripts": { "test": "node --test" } }\n',
   "src/split.js": `/** Splits an amount in cents between people. */
 export function split(cents, people) {
   const share = Math.floor(cents / people);
@@ -43,9 +43,10 @@ function projectNamed(name: string) {
 test("the README's pictures", async ({ launch, model }) => {
   test.setTimeout(120_000);
   const { page } = await launch({
+    environment: { npm_config_update_notifier: "false" },
     settings: { modelRoles: { default: "test/local-model" }, tools: { approval: { replace: "allow", bash: "allow" } } },
   });
-  await page.setViewportSize({ width: 1280, height: 840 });
+  await page.setViewportSize({ width: 1280, height: 860 });
   await expect(page.getByRole("heading", { name: "Open a project" })).toBeVisible();
   for (const [name, prompts] of Object.entries(EARLIER_WORK)) {
     await drop(page, [projectNamed(name)]);
@@ -66,13 +67,14 @@ test("the README's pictures", async ({ launch, model }) => {
       ],
     },
     { text: "`split` rounds each share down and drops the remainder.", calls: [{ name: "replace", input: FIX }] },
-    { calls: [{ name: "bash", input: { command: "node --test | head -n 6" } }] },
+    { calls: [{ name: "bash", input: { command: "npm test --silent" } }] },
     "Fixed. The leftover cents now go to the first people in line, so the shares always add up. Both tests pass.",
   );
   await send(page, "Splitting $10 three ways loses a cent. Fix it.");
   await expect(page.getByText("Both tests pass.")).toBeVisible();
   await expect(page.getByText("pass 2")).toBeVisible();
   await expect(page.getByRole("img", { name: "Running" })).toBeHidden();
+  await expect(page.getByRole("insertion").getByText("const", { exact: true })).toBeVisible();
 
   await page.mouse.move(0, 0);
   for (const colorScheme of ["light", "dark"] as const) {
