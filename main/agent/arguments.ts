@@ -4,7 +4,13 @@ import type { ToolCall, ToolSpec } from "../protocol/messages.ts";
 import type { Tool } from "./tool.ts";
 
 export function specOf(tool: Tool): ToolSpec {
-  return { name: tool.name, description: tool.description.trim(), parameters: tool.parameters ?? schemaOf(tool.input) };
+  const parameters = JSON.parse(JSON.stringify(tool.parameters ?? schemaOf(tool.input), withoutLoosePattern));
+  return { name: tool.name, description: tool.description.trim(), parameters };
+}
+
+/** llama.cpp refuses a whole request over one pattern that is not anchored at both ends. */
+function withoutLoosePattern(key: string, value: unknown): unknown {
+  return key === "pattern" && typeof value === "string" && !/^\^.*\$$/s.test(value) ? undefined : value;
 }
 
 function schemaOf(input: z.ZodType): Record<string, unknown> {

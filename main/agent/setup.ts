@@ -34,8 +34,7 @@ export async function prepareSetup(
     ...(model.contextWindow && { contextWindow: model.contextWindow }),
     ...(model.ref !== transcript.state.model && { planning: true }),
     system: sections.join("\n\n").toWellFormed(),
-    // Through JSON, to compare like with like once the log has been read back.
-    tools: JSON.parse(JSON.stringify(tools.map(specOf))),
+    tools: tools.map(specOf),
     instructionFiles: files.map(({ path }) => path),
     gaps: gapsIn(transcript.state.entries),
   };
