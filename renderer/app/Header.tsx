@@ -3,6 +3,7 @@ import { memo, useEffect, useMemo } from "react";
 import type { Entry } from "../../main/protocol/entries.ts";
 import { Kernels } from "../eval/Kernels.tsx";
 import { useHostQuery } from "../host/queries.ts";
+import { McpStatus } from "../mcp/McpStatus.tsx";
 import { IconButton } from "../ui/controls.tsx";
 import { baseName } from "../ui/paths.ts";
 import { useStore } from "../ui/store.ts";
@@ -55,6 +56,7 @@ export const Header = memo(function Header({ project, conversationId, entries }:
           <span>{branch}</span>
         </span>
       )}
+      <McpStatus project={project} />
       <IconButton
         label="Terminal"
         title={hint("Terminal", "toggleTerminal")}

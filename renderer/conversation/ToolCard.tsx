@@ -4,6 +4,7 @@ import {
   FileText,
   FolderSearch,
   Pencil,
+  Plug,
   Search,
   SquareCode,
   SquareTerminal,
@@ -36,6 +37,10 @@ const TOOLS = new Map([
   ["reflect", { verb: "Reflect", Icon: Brain }],
   ["bash", { verb: "Run", Icon: SquareTerminal }],
 ]);
+
+function otherTool(name: string) {
+  return name.startsWith("mcp__") ? { verb: name.slice("mcp__".length), Icon: Plug } : { verb: name, Icon: Wrench };
+}
 
 type Phase = EntryOf<"result">["status"] | "writing" | "queued" | "asking" | "running";
 
@@ -79,7 +84,7 @@ interface CardProps {
 
 const Card = memo(function Card({ conversationId, call, phase, view }: CardProps) {
   const { result } = call;
-  const { verb, Icon } = TOOLS.get(call.name) ?? { verb: call.name, Icon: Wrench };
+  const { verb, Icon } = TOOLS.get(call.name) ?? otherTool(call.name);
   const shown = view ? present(view, { conversationId, result }) : presentArguments(call.arguments);
   const subject = shown.subject.slice(0, LONGEST_SUBJECT);
   const label = phase === "error" && shown.showsFailure ? undefined : PHASE_LABELS[phase];

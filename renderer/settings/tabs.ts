@@ -1,4 +1,4 @@
-import { Cpu, Keyboard, type LucideIcon, Palette, Server, ShieldCheck, Wrench } from "lucide-react";
+import { Cpu, Keyboard, type LucideIcon, Palette, Plug, Server, ShieldCheck, Wrench } from "lucide-react";
 import type { ComponentType } from "react";
 import { deferred } from "../ui/deferred.tsx";
 
@@ -11,6 +11,7 @@ export const TABS = {
   approvals: tab("Approvals", ShieldCheck, async () => (await import("./ApprovalsTab.tsx")).ApprovalsTab),
   tools: tab("Tools and output", Wrench, async () => (await import("./ToolsTab.tsx")).ToolsTab),
   ssh: tab("SSH hosts", Server, async () => (await import("../ssh/HostsTab.tsx")).HostsTab),
+  mcp: tab("MCP servers", Plug, async () => (await import("../mcp/McpTab.tsx")).McpTab),
   appearance: tab("Appearance", Palette, async () => (await import("./AppearanceTab.tsx")).AppearanceTab),
   keys: tab("Keys", Keyboard, async () => (await import("./KeysTab.tsx")).KeysTab),
 };
