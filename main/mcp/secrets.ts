@@ -1,9 +1,10 @@
 import type { Target } from "./config.ts";
 
 const SECRET_NAME =
-  /(key|token|secret|password|passwd|passphrase|credential|cookie|authorization|(?<![a-z])(pat|pass|pwd|auth|dsn|sig))s?(?![a-z])/i;
+  /(key|token|secret|password|passwd|passphrase|credentials?|cookie|authorization)(?![a-z])|(?<![a-z])(pat|pass|pwd|auth|dsn|sig)$/i;
 const TOKEN_SHAPE = /^(?=.*\d)(?=.*[a-z])[\w+=.-]{20,}$/i;
-const PATH_OR_VARIABLE = /^~?\.{0,2}\/.*[./]|\$\{/;
+const FILE_OR_VARIABLE = /^~?\.{0,2}\/[\w./-]*\.\w+$|\$\{/;
+const PLAIN_HEADER = /^(accept.*|content-type|user-agent|origin|.*-version)$/i;
 /** Hiding anything shorter would riddle ordinary text. */
 const MIN_LENGTH = 6;
 
@@ -11,8 +12,9 @@ const MIN_LENGTH = 6;
 export class Secrets {
   #values: string[] = [];
 
-  add(value: string | undefined): void {
-    if (!value || value.length < MIN_LENGTH || this.#values.includes(value)) return;
+  add(written: string | undefined): void {
+    const value = written?.trim().replace(/^(bearer|basic|token) +/i, "");
+    if (!value || value.length < MIN_LENGTH || FILE_OR_VARIABLE.test(value) || this.#values.includes(value)) return;
     const forms = [value, JSON.stringify(value).slice(1, -1), encodeURIComponent(value.toWellFormed())];
     // Longest first, since one may hold another.
     this.#values = [...new Set([...this.#values, ...forms])].sort((a, b) => b.length - a.length);
@@ -20,10 +22,8 @@ export class Secrets {
 
   /** Takes a value for a secret by its name or its shape. Hiding every value would falsify results. */
   consider(name: string, value: string): void {
-    if (PATH_OR_VARIABLE.test(value)) return;
-    this.add(/:\/\/[^/:@\s]*:([^/@\s]+)@/.exec(value)?.[1]);
-    if (SECRET_NAME.test(name) || TOKEN_SHAPE.test(value))
-      this.add(value.trim().replace(/^(bearer|basic|token) +/i, ""));
+    if (SECRET_NAME.test(name) || TOKEN_SHAPE.test(value)) this.add(value);
+    this.#lookWithin(value);
   }
 
   learn(target: Target): void {
@@ -32,9 +32,9 @@ export class Secrets {
       for (const [index, arg] of target.args.entries()) this.#learnArgument(arg, target.args[index - 1] ?? "");
       return;
     }
-    for (const [name, value] of Object.entries(target.headers)) this.consider(name, value);
-    this.consider("secret", target.oauth.clientSecret ?? "");
-    this.#learnAddress(target.url);
+    for (const [name, value] of Object.entries(target.headers)) if (!PLAIN_HEADER.test(name)) this.add(value);
+    this.add(target.oauth.clientSecret);
+    this.#lookWithin(target.url);
   }
 
   hide(text: string): string {
@@ -42,15 +42,17 @@ export class Secrets {
   }
 
   #learnArgument(arg: string, previous: string): void {
-    if (arg.includes("://")) this.#learnAddress(arg);
     const [, name = /^-[\w-]+$/.test(previous) ? previous : "", value = arg] = /^([\w-]+)[=:] *(.+)$/.exec(arg) ?? [];
-    if (SECRET_NAME.test(name) && !value.startsWith("-")) this.consider(name, value);
+    if (SECRET_NAME.test(name) && !value.startsWith("-")) this.add(value);
+    this.#lookWithin(arg);
   }
 
-  #learnAddress(address: string): void {
-    this.consider("", address);
-    const [path = "", query] = address.split("?");
-    for (const segment of path.split("/").slice(3)) this.consider("", segment);
+  /** Finds the secrets inside an address or a piece of JSON. */
+  #lookWithin(text: string): void {
+    for (const [, name = "", value = ""] of text.matchAll(/"([\w-]+)": *"([^"]+)"/g)) this.consider(name, value);
+    const [, password, path = "", query] = /:\/\/(?:[^/:@\s]*:([^/@\s]+)@)?[^/?]*([^?]*)\??(.*)/.exec(text) ?? [];
+    this.add(password);
+    for (const segment of path.split("/")) if (TOKEN_SHAPE.test(segment)) this.add(segment);
     for (const [name, value] of new URLSearchParams(query)) this.consider(name, value);
   }
 }
