@@ -3,12 +3,15 @@ import type { ApprovalAnswer, Grant } from "../protocol/approvals.ts";
 import type { TurnOutcome } from "../protocol/conversation.ts";
 import type { NewEntry } from "../protocol/entries.ts";
 import { messageOf, UsageError } from "../protocol/errors.ts";
+import type { ContentPart, Queued } from "../protocol/messages.ts";
 import type { Model } from "../providers/provider.ts";
+import { before, moveTo } from "./branches.ts";
 import type { Authority } from "./gate.ts";
+import { Inbox } from "./inbox.ts";
 import { Questions } from "./questions.ts";
 import { missingResults } from "./recovery.ts";
 import type { Transcript } from "./transcript.ts";
-import { compactionTurn, type Turn, type TurnServices, takeTurn } from "./turn.ts";
+import { type Turn, type TurnServices, takeTurn } from "./turn.ts";
 
 /** What the host supplies to a conversation. */
 export interface ConversationServices extends TurnServices {
@@ -20,16 +23,21 @@ export interface ConversationServices extends TurnServices {
   onReloaded(): Promise<void>;
 }
 
-type Note = NewEntry<"notice" | "choices">;
+export interface Delivery {
+  /** During a turn: at its next step, or after its end. */
+  when?: Queued["when"];
+  /** An earlier message. The conversation goes on from there with this one instead. */
+  replaces?: string;
+}
+
 type Work = (turn: Turn) => Promise<void>;
 
 /** Runs one turn at a time, and holds the log's lock only meanwhile, so the window and the command line can take turns. */
 export class Conversation {
   readonly authority: Authority;
+  readonly inbox: Inbox;
   readonly #questions: Questions;
   readonly #grants: Grant[] = [];
-  /** Notices for the model that arrived in mid-step. Placed earlier, they would change what a reply was signed over. */
-  #heldNotices: Note[] = [];
   #turn: { stop: AbortController; ended: Promise<void> } | undefined;
   #commands: Promise<unknown> = Promise.resolve();
 
@@ -37,6 +45,7 @@ export class Conversation {
     readonly transcript: Transcript,
     private readonly services: ConversationServices,
   ) {
+    this.inbox = new Inbox(transcript);
     this.#questions = new Questions(transcript);
     this.authority = services.delegation?.authority ?? {
       policy: () => ({ ...services.policy(), grants: this.#grants }),
@@ -44,12 +53,25 @@ export class Conversation {
     };
   }
 
-  /** Starts a turn, or steers the running one at its next step. */
-  send(text: string): Promise<void> {
+  /** Starts a turn, or joins the queue of the running one. */
+  send(content: ContentPart[], { when = "now", replaces }: Delivery = {}): Promise<void> {
     return this.#inOrder(async () => {
+      if (replaces) this.#turn?.stop.abort();
       if (this.#turn?.stop.signal.aborted) await this.#turn.ended;
-      if (this.#turn) return this.transcript.setStatus({ queued: [...this.transcript.state.queued, text] });
-      await this.#start({ type: "user", content: [{ type: "text", text }] });
+      if (this.#turn) return this.inbox.add(content, when);
+      await this.#start(takeTurn, () => {
+        if (replaces) moveTo(this.transcript, before(this.transcript.state.entries, replaces));
+        this.transcript.append({ type: "user", content });
+      });
+    });
+  }
+
+  /** Has a queued message wait no longer. */
+  sendQueued(id: string): Promise<void> {
+    return this.#inOrder(async () => {
+      const message = this.inbox.find(id);
+      if (this.#turn) return this.inbox.replace({ ...message, when: "now" });
+      await this.#startQueued(message);
     });
   }
 
@@ -59,18 +81,16 @@ export class Conversation {
     signal.throwIfAborted();
     signal.addEventListener("abort", stop);
     try {
-      await this.send(text);
+      await this.send([{ type: "text", text }]);
       await this.#turn?.ended;
     } finally {
       signal.removeEventListener("abort", stop);
     }
   }
 
-  compact(focus: string): Promise<void> {
-    return this.#inOrder(async () => {
-      if (this.#turn) throw new UsageError("Wait for the turn to end, or stop it, before you compact.");
-      await this.#start(undefined, (turn) => compactionTurn(turn, focus));
-    });
+  /** Starts a turn of another kind than answering a message. */
+  begin(work: Work): Promise<void> {
+    return this.#whenIdle(() => this.#start(work));
   }
 
   retry(): Promise<void> {
@@ -80,9 +100,9 @@ export class Conversation {
       if (!last) throw new UsageError("There is nothing to retry yet.");
       // Models refuse a history that ends with their own words.
       const endsWithReply = last.type === "assistant" && last.stop !== "failed";
-      await this.#start(
-        endsWithReply ? { type: "notice", level: "info", text: "Continue.", forModel: true } : undefined,
-      );
+      await this.#start(takeTurn, () => {
+        if (endsWithReply) this.transcript.append({ type: "notice", level: "info", text: "Continue.", forModel: true });
+      });
     });
   }
 
@@ -94,31 +114,25 @@ export class Conversation {
     });
   }
 
+  /** Changes the log between turns. No turn starts meanwhile. */
+  revise(change: (transcript: Transcript) => void | Promise<void>): Promise<void> {
+    return this.#whenIdle(() => this.#withLog(() => change(this.transcript)));
+  }
+
   /** Records an entry that is no part of a turn's own flow. */
-  note(entry: Note): Promise<void> {
+  note(entry: NewEntry<"notice" | "choices">): Promise<void> {
     return this.#inOrder(async () => {
-      if (this.#turn) {
-        if (entry.type === "notice" && entry.forModel) this.#heldNotices.push(entry);
-        else this.transcript.append(entry);
-        return;
-      }
-      await this.#takeLog();
-      try {
-        this.transcript.append(entry);
-      } finally {
-        await this.transcript.log.unlock();
-      }
+      if (!this.#turn) await this.#withLog(() => this.transcript.append(entry));
+      else if (entry.type === "notice" && entry.forModel) this.inbox.hold(entry);
+      else this.transcript.append(entry);
     });
   }
 
   /** Gives the calls that a crash left open their results, unless another process is still running them. */
   recover(): Promise<void> {
     return this.#inOrder(async () => {
-      if (this.#turn || missingResults(this.transcript.state.entries).length === 0) return;
-      await this.#takeLog().then(
-        () => this.transcript.log.unlock(),
-        () => {},
-      );
+      if (this.services.interactive) this.inbox.restore();
+      if (missingResults(this.transcript.state.entries).length > 0) await this.#withLog(() => {}).catch(() => {});
     });
   }
 
@@ -141,7 +155,15 @@ export class Conversation {
     return done;
   }
 
-  async #takeLog(): Promise<void> {
+  #whenIdle(command: () => Promise<void>): Promise<void> {
+    return this.#inOrder(async () => {
+      if (this.#turn) throw new UsageError("Wait for the turn to end, or stop it, first.");
+      await command();
+    });
+  }
+
+  /** Takes the lock, catches up with the log, runs `first`, and keeps the lock unless any of that fails. */
+  async #takeLog(first?: () => unknown): Promise<void> {
     const { log } = this.transcript;
     if (!log.lock()) throw new Error("Another Belay process is working in this conversation. Wait for it to finish.");
     try {
@@ -150,21 +172,28 @@ export class Conversation {
         await this.services.onReloaded();
       }
       for (const result of missingResults(this.transcript.state.entries)) this.transcript.append(result);
+      await first?.();
     } catch (error) {
       await log.unlock();
       throw error;
     }
   }
 
-  async #start(opening: NewEntry | undefined, work: Work = takeTurn): Promise<void> {
+  async #withLog(change: () => unknown): Promise<void> {
+    await this.#takeLog(change);
+    await this.transcript.log.unlock();
+  }
+
+  #startQueued({ id }: Queued): Promise<void> {
+    return this.#start(takeTurn, () => {
+      this.transcript.append({ type: "user", content: this.inbox.find(id).content });
+      this.inbox.remove(id);
+    });
+  }
+
+  async #start(work: Work, open?: () => void): Promise<void> {
     const model = await this.services.model();
-    await this.#takeLog();
-    try {
-      if (opening) this.transcript.append(opening);
-    } catch (error) {
-      await this.transcript.log.unlock();
-      throw error;
-    }
+    await this.#takeLog(open);
     const stop = new AbortController();
     this.transcript.setStatus({ running: true, outcome: null });
     this.#turn = { stop, ended: this.#run(work, model, stop.signal).then((outcome) => this.#end(outcome)) };
@@ -173,40 +202,32 @@ export class Conversation {
   async #run(work: Work, model: Model, signal: AbortSignal): Promise<TurnOutcome> {
     const { transcript, services, authority } = this;
     try {
-      await work({ transcript, services, authority, model, signal, deliverInbox: () => this.#deliverInbox() });
-      return "finished";
+      await work({ transcript, services, authority, model, signal, deliverInbox: () => this.inbox.deliver() });
+      return signal.aborted ? "stopped" : "finished";
     } catch (error) {
       if (signal.aborted) return "stopped";
-      this.#saveOrShow(messageOf(error), () =>
-        transcript.append({ type: "notice", level: "error", text: messageOf(error) }),
-      );
+      transcript.appendOrShow({ type: "notice", level: "error", text: messageOf(error) });
       return "failed";
     }
   }
 
   #end(outcome: TurnOutcome): void {
     const { transcript } = this;
-    this.#saveOrShow("The last messages could not be saved.", () => this.#deliverInbox());
-    transcript.log.unlock().catch((error) => transcript.showOnly("error", `Cannot save: ${messageOf(error)}`));
+    const report = (error: unknown) => transcript.showOnly("error", messageOf(error));
+    try {
+      // After a finished turn, a message that came too late to steer it gets a turn of its own.
+      this.inbox.deliver({ messages: outcome !== "finished" });
+    } catch (error) {
+      report(error);
+    }
+    transcript.log.unlock().catch(report);
     this.#turn = undefined;
     transcript.setStatus({ running: false, outcome });
-  }
-
-  #saveOrShow(text: string, save: () => void): void {
-    try {
-      save();
-    } catch {
-      this.transcript.showOnly("error", text);
-    }
-  }
-
-  #deliverInbox(): boolean {
-    const { queued } = this.transcript.state;
-    for (const notice of this.#heldNotices.splice(0)) this.transcript.append(notice);
-    for (const [index, text] of queued.entries()) {
-      this.transcript.append({ type: "user", content: [{ type: "text", text }] });
-      this.transcript.setStatus({ queued: queued.slice(index + 1) });
-    }
-    return queued.length > 0;
+    if (outcome !== "finished") return;
+    this.#inOrder(async () => {
+      const { queued } = transcript.state;
+      const next = queued.find(({ when }) => when === "now") ?? queued[0];
+      if (next && !this.#turn) await this.#startQueued(next);
+    }).catch(report);
   }
 }

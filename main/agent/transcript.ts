@@ -13,6 +13,7 @@ import { Images } from "../storage/images.ts";
 export class Transcript {
   readonly images: Images;
   readonly #listeners = new Set<(event: ConversationEvent) => void>();
+  readonly #unstored = new WeakSet<Entry>();
   #state: ConversationState;
   #lastStoredId: string | null;
 
@@ -34,6 +35,10 @@ export class Transcript {
     return () => this.#listeners.delete(listener);
   }
 
+  get lastStoredId(): string | null {
+    return this.#lastStoredId;
+  }
+
   /** Writes to the log first, so that nothing is shown that a crash would take back. */
   append<Draft extends NewEntry>(draft: Draft): Draft & Placement {
     const entry = placeEntry(draft, this.#lastStoredId);
@@ -43,13 +48,31 @@ export class Transcript {
     return entry;
   }
 
+  /** For news that the user must get even when the log cannot take it. */
+  appendOrShow(notice: NewEntry<"notice">): void {
+    try {
+      this.append(notice);
+    } catch {
+      this.show(notice);
+    }
+  }
+
+  /** Makes `kept`, followed by `draft`, the active branch. */
+  branchOff(kept: Entry[], draft: NewEntry): void {
+    const entry = placeEntry(draft, kept.findLast((each) => !this.#unstored.has(each))?.id ?? null);
+    this.log.append(entry);
+    this.replaceBranch([...kept, entry]);
+  }
+
   /** Shows a notice without storing it, as when the log itself is the trouble. */
   showOnly(level: NewEntry<"notice">["level"], text: string): void {
     this.show({ type: "notice", level, text });
   }
 
   show(draft: NewEntry<"notice" | "report">): void {
-    this.emit({ type: "entry", entry: placeEntry(draft, this.#lastStoredId) });
+    const entry = placeEntry(draft, this.#lastStoredId);
+    this.#unstored.add(entry);
+    this.emit({ type: "entry", entry });
   }
 
   replaceBranch(entries: Entry[]): void {

@@ -57,10 +57,7 @@ export async function takeTurn({ transcript, services, authority, model, signal,
   }
 }
 
-/** For `/compact`. What the user sends meanwhile gets its turn straight after. */
-export async function compactionTurn(turn: Turn, focus: string): Promise<void> {
-  const { transcript, services, model, signal } = turn;
+export async function compactionTurn({ transcript, services, model, signal }: Turn, focus: string): Promise<void> {
   const compacted = await compactNow({ transcript, model, signal, settings: services.settings().compaction }, focus);
   if (!compacted) transcript.showOnly("info", "There is nothing to compact yet.");
-  if (turn.deliverInbox()) await takeTurn(turn);
 }

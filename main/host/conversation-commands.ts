@@ -1,3 +1,4 @@
+import { compactionTurn } from "../agent/turn.ts";
 import { contextUse } from "../protocol/context-use.ts";
 import { UsageError } from "../protocol/errors.ts";
 import { modelRef } from "../protocol/settings/providers.ts";
@@ -8,7 +9,8 @@ const compact: SlashCommand = {
   name: "compact",
   description: "Summarise older messages to free context",
   argumentHint: "[what to keep]",
-  run: (focus, _scope, session) => session.conversation.compact(focus).then(() => ({ began: true })),
+  run: (focus, _scope, session) =>
+    session.conversation.begin((turn) => compactionTurn(turn, focus)).then(() => ({ began: true })),
 };
 
 const context: SlashCommand = {

@@ -12,6 +12,7 @@ import { listCommands } from "./commands.ts";
 import type { TopicSource } from "./feature.ts";
 import { saveGrants } from "./grants.ts";
 import { type Delegation, Session, type SessionParts } from "./session.ts";
+import { createSteering } from "./steering.ts";
 import { createSubagentToolkit, type WithSubagent } from "./subagents.ts";
 import { createWaitingTopic } from "./waiting.ts";
 
@@ -103,7 +104,7 @@ export function createConversations(features: SessionParts) {
       return { id };
     },
     "conversations.configure": async ({ id, ...choices }) => (await use(id)).choose(choices),
-    "conversations.send": async ({ id, text }) => (await use(id)).send(text),
+    "conversations.send": async ({ id, text, when }) => (await use(id)).send(text, { when }),
     "conversations.retry": async ({ id }) => (await use(id)).conversation.retry(),
     "conversations.stop": async ({ id }) => (await slots.get(id)?.opening)?.conversation.stop(),
     "conversations.image": async ({ id, imageId }) => (await slotOf(id).opening).transcript.images.base64(imageId),
@@ -136,7 +137,7 @@ export function createConversations(features: SessionParts) {
 
   const sessions = () => [...slots.values()].flatMap(({ session }) => session ?? []);
   return {
-    methods,
+    methods: { ...methods, ...createSteering(parts, use) },
     source,
     waiting: waiting.source,
     refresh: () => {

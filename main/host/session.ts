@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { Conversation } from "../agent/conversation.ts";
+import { Conversation, type Delivery } from "../agent/conversation.ts";
 import { describeDamage } from "../agent/recovery.ts";
 import { Transcript } from "../agent/transcript.ts";
 import type { Mandate } from "../agent/turn.ts";
@@ -78,10 +78,11 @@ export class Session {
   }
 
   /** Runs a slash command, or passes a message to the model. */
-  async send(text: string): Promise<SendReceipt> {
+  async send(text: string, delivery: Delivery): Promise<SendReceipt> {
     const result = await interpret(this.parts.commands, text, this);
     if ("began" in result) return {};
-    if ("send" in result) return this.conversation.send(result.send).then(() => ({}));
+    if ("send" in result)
+      return this.conversation.send([{ type: "text", text: result.send }], delivery).then(() => ({}));
     this.transcript.show({ type: "report", title: text.trim(), text: result.show });
     return { report: result.show };
   }
@@ -102,6 +103,7 @@ export class Session {
 
   async close(): Promise<void> {
     await this.conversation.stop();
+    await this.conversation.inbox.saved();
     await this.#closeToolkits();
   }
 

@@ -9,6 +9,7 @@ export interface Action {
 const TABLE = {
   send: { title: "Send the message", chord: "Enter", local: true },
   newline: { title: "Start a new line", chord: "Shift+Enter", local: true },
+  queue: { title: "Queue the message for after this turn", chord: "Alt+Enter", local: true },
   stop: { title: "Stop the turn", chord: "Escape", local: true },
   goToApproval: { title: "Go to the waiting approval", chord: "Mod+Shift+A" },
   newConversation: { title: "New conversation", chord: "Mod+N" },

@@ -1,6 +1,6 @@
 import type { Approval } from "./approvals.ts";
 import type { Entry } from "./entries.ts";
-import type { ReplyDelta } from "./messages.ts";
+import type { Queued, ReplyDelta } from "./messages.ts";
 import type { ApprovalMode } from "./settings/approvals.ts";
 import type { ToolView } from "./views/index.ts";
 
@@ -28,8 +28,7 @@ export interface ConversationStatus {
   effort: string | null;
   compacting: boolean;
   approvals: Approval[];
-  /** Messages sent during a turn. The model gets them at its next step. */
-  queued: string[];
+  queued: Queued[];
 }
 
 export interface ConversationState extends ConversationStatus {

@@ -109,6 +109,9 @@ const compactionEntry = z.object({
   usage: usage.optional(),
 });
 
+/** The conversation went another way here. `others` are the last entries of the lines that were left. */
+const branchEntry = z.object({ ...placed, type: z.literal("branch"), others: z.array(z.string()) });
+
 export const entry = z.discriminatedUnion("type", [
   setupEntry,
   choicesEntry,
@@ -120,6 +123,7 @@ export const entry = z.discriminatedUnion("type", [
   contextEntry,
   reportEntry,
   compactionEntry,
+  branchEntry,
 ]);
 
 export type LogHeader = z.infer<typeof logHeader>;

@@ -52,6 +52,11 @@ export type ReplyPart = z.infer<typeof replyPart>;
 export type Usage = z.infer<typeof usage>;
 export type ToolSpec = z.infer<typeof toolSpec>;
 
+/** A message sent during a turn. The model gets it at the next step (`now`), or in a turn of its own (`later`). */
+export const queued = z.object({ id: z.string(), content: z.array(contentPart), when: z.enum(["now", "later"]) });
+
+export type Queued = z.infer<typeof queued>;
+
 /** A piece of a streaming reply. Pieces with one `index` belong to one part; a call's `text` is its arguments. */
 export interface ReplyDelta {
   index: number;

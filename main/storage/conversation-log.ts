@@ -47,9 +47,10 @@ export class ConversationLog {
     writeFileSync(join(directory, LOG_FILE), `${line}\n`, { flag: "wx", mode: 0o600 });
   }
 
-  async read(): Promise<LogContents> {
+  /** With `leafId`, the branch that ends there. */
+  async read(leafId?: string): Promise<LogContents> {
     const bytes = await readFile(this.#path);
-    const contents = await parseLog(bytes);
+    const contents = await parseLog(bytes, leafId);
     if (contents.header && contents.header.version > LOG_VERSION) {
       throw new Error("A newer Belay wrote this conversation. Update Belay to open it.");
     }
@@ -104,7 +105,7 @@ export function placeEntry<Draft extends NewEntry>(draft: Draft, parentId: strin
   return { id: randomBytes(6).toString("hex"), parentId, at: Date.now(), ...draft };
 }
 
-async function parseLog(bytes: Buffer): Promise<LogContents> {
+async function parseLog(bytes: Buffer, leafId?: string): Promise<LogContents> {
   const entries: Entry[] = [];
   const damagedLines: number[] = [];
   let header: LogHeader | undefined;
@@ -124,7 +125,7 @@ async function parseLog(bytes: Buffer): Promise<LogContents> {
     nextPause = start + SLICE_BYTES;
     await yieldToEvents();
   }
-  return { header, branch: activeBranch(entries), damagedLines };
+  return { header, branch: branchTo(entries, leafId), damagedLines };
 }
 
 export function parseJson(text: string): unknown {
@@ -135,10 +136,11 @@ export function parseJson(text: string): unknown {
   }
 }
 
-function activeBranch(entries: Entry[]): Entry[] {
+function branchTo(entries: Entry[], leafId?: string): Entry[] {
   const positions = new Map(entries.map(({ id }, position) => [id, position]));
   const branch: Entry[] = [];
-  let position = entries.length - 1;
+  let position = leafId === undefined ? entries.length - 1 : positions.get(leafId);
+  if (position === undefined) throw new Error("That version is no longer in the log.");
   for (let current = entries[position]; current; current = entries[position]) {
     branch.push(current);
     if (current.parentId === null) break;

@@ -2,6 +2,7 @@ import { ArrowUp, Square } from "lucide-react";
 import { type KeyboardEvent, memo, useEffect, useLayoutEffect, useRef, useState } from "react";
 import type { Entry } from "../../main/protocol/entries.ts";
 import { messageOf } from "../../main/protocol/errors.ts";
+import type { Queued } from "../../main/protocol/messages.ts";
 import type { ApprovalMode } from "../../main/protocol/settings/approvals.ts";
 import { isChordFor, useChordLabel, useHints } from "../app/chords.ts";
 import { composerFocusRequests, type Selection } from "../app/navigation.ts";
@@ -45,12 +46,12 @@ export const Composer = memo(function Composer(props: ComposerProps) {
   useEscapeToStop(runningId);
   useEffect(() => composerFocusRequests.subscribe(() => setFailure(undefined)), []);
 
-  function send() {
+  function send(when?: Queued["when"]) {
     if (isBlank) return;
     if (model === null) return setFailure("Choose a model first. Your text stays here.");
     setFailure(undefined);
     box.current?.focus();
-    sendDraft(target, { model, approvalMode, planning, effort }).catch((error) =>
+    sendDraft(target, { model, approvalMode, planning, effort }, when).catch((error) =>
       setFailure(`Not sent. ${messageOf(error)}`),
     );
   }
@@ -59,11 +60,12 @@ export const Composer = memo(function Composer(props: ComposerProps) {
     const key = event.nativeEvent;
     const isModEnter = key.key === "Enter" && hasMod(key) && !isComposing(key);
     const breaksLine = isChordFor("newline", key);
-    if (!breaksLine && !isChordFor("send", key) && !isModEnter) return;
+    const queues = isChordFor("queue", key);
+    if (!breaksLine && !queues && !isChordFor("send", key) && !isModEnter) return;
     event.preventDefault();
     // The one way to insert text that the box can undo.
     if (breaksLine) document.execCommand("insertText", false, "\n");
-    else send();
+    else send(queues ? "later" : "now");
   }
 
   return (
@@ -107,7 +109,13 @@ export const Composer = memo(function Composer(props: ComposerProps) {
               <Square />
             </IconButton>
           )}
-          <IconButton label="Send" title={hint("Send", "send")} variant="primary" disabled={isBlank} onClick={send}>
+          <IconButton
+            label="Send"
+            title={hint("Send", "send")}
+            variant="primary"
+            disabled={isBlank}
+            onClick={() => send()}
+          >
             <ArrowUp />
           </IconButton>
         </div>

@@ -1,3 +1,4 @@
+import type { Queued } from "../../main/protocol/messages.ts";
 import type { Params } from "../../main/protocol/methods/index.ts";
 import { type Selection, selection } from "../app/navigation.ts";
 import { request } from "../host/client.ts";
@@ -31,7 +32,7 @@ function createOnce(project: string, choices: Choices): Promise<string> {
 }
 
 /** Empties the box at once, and puts the text back if the host does not accept it. */
-export async function sendDraft(target: Selection, choices: Choices): Promise<void> {
+export async function sendDraft(target: Selection, choices: Choices, when?: Queued["when"]): Promise<void> {
   const draft = draftOf(target);
   const text = draft.get();
   let id = target.conversationId;
@@ -39,7 +40,7 @@ export async function sendDraft(target: Selection, choices: Choices): Promise<vo
   sentMessages.set(sentMessages.get() + 1);
   try {
     id ??= await createOnce(target.project, choices);
-    await request("conversations.send", { id, text });
+    await request("conversations.send", { id, text, when });
   } catch (error) {
     prependToDraft({ project: target.project, conversationId: id }, text);
     throw error;

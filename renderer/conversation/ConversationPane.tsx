@@ -1,4 +1,4 @@
-import { CircleAlert, CornerDownRight, Sparkles } from "lucide-react";
+import { CircleAlert, Sparkles } from "lucide-react";
 import type { ConversationState } from "../../main/protocol/conversation.ts";
 import { type Selection, startConversation } from "../app/navigation.ts";
 import { Composer } from "../composer/Composer.tsx";
@@ -11,6 +11,7 @@ import { EmptyState } from "../ui/feedback.tsx";
 import { baseName } from "../ui/paths.ts";
 import { useStore } from "../ui/store.ts";
 import styles from "./ConversationPane.module.css";
+import { Queue } from "./Queue.tsx";
 
 const Transcript = deferred(async () => (await import("./Transcript.tsx")).Transcript);
 const FirstRun = deferred(async () => (await import("../onboarding/FirstRun.tsx")).FirstRun);
@@ -42,7 +43,7 @@ export function ConversationPane({ state, error, ...selected }: ConversationPane
         </ErrorBoundary>
       </div>
       <div className={styles.dock}>
-        {state && <Queued texts={state.queued} />}
+        {state && <Queue state={state} />}
         {state && <PendingApproval state={state} />}
         <Composer {...selected} {...choices} running={state?.running ?? false} entries={state?.entries} />
       </div>
@@ -65,22 +66,6 @@ function Unreadable({ error }: { error: string }) {
       <p role="alert">{error}</p>
       <Button onClick={startConversation}>Start a new one</Button>
     </EmptyState>
-  );
-}
-
-function Queued({ texts }: { texts: string[] }) {
-  if (texts.length === 0) return null;
-  return (
-    <ul className={styles.queued} aria-label="Queued">
-      {texts.map((text, index) => (
-        // biome-ignore lint/suspicious/noArrayIndexKey: two queued texts may be the same
-        <li key={index}>
-          <CornerDownRight />
-          <span className={styles.queuedText}>{text}</span>
-          <span className={styles.note}>Goes in at the next step</span>
-        </li>
-      ))}
-    </ul>
   );
 }
 

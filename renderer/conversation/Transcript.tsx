@@ -9,7 +9,6 @@ import { Button } from "../ui/controls.tsx";
 import { ErrorBoundary } from "../ui/ErrorBoundary.tsx";
 import { Callout } from "../ui/feedback.tsx";
 import { Aside } from "./Aside.tsx";
-import { Content } from "./Content.tsx";
 import { FoldContext } from "./Fold.tsx";
 import { Reasoning } from "./Reasoning.tsx";
 import { historyOf, type Row, withLiveRows } from "./rows.ts";
@@ -18,6 +17,8 @@ import { ToolCard } from "./ToolCard.tsx";
 import styles from "./Transcript.module.css";
 import { TurnStatus } from "./TurnStatus.tsx";
 import { useTextSelection } from "./text-selection.ts";
+import { UserMessage } from "./UserMessage.tsx";
+import { Versions } from "./Versions.tsx";
 
 export function Transcript({ state }: { state: ConversationState }) {
   const history = useMemo(() => historyOf(state.entries), [state.entries]);
@@ -59,11 +60,9 @@ export function Transcript({ state }: { state: ConversationState }) {
 function RowView({ row, state }: { row: Row; state: ConversationState }) {
   switch (row.kind) {
     case "user":
-      return (
-        <div className={styles.user}>
-          <Content conversationId={state.id} parts={row.content} />
-        </div>
-      );
+      return <UserMessage id={state.id} project={state.project} entryId={row.key} content={row.content} />;
+    case "versions":
+      return <Versions id={state.id} others={row.others} />;
     case "text":
       return <Markdown text={row.text} streaming={row.streaming} />;
     case "reasoning":

@@ -18,6 +18,7 @@ export type Row =
   | CallRow
   | { kind: "notice"; key: string; level: EntryOf<"notice">["level"]; text: string }
   | { kind: "aside"; key: string; entry: EntryOf<"context" | "report" | "compaction"> }
+  | { kind: "versions"; key: string; others: string[] }
   | { kind: "marker"; key: string; text: string }
   | { kind: "status"; key: string };
 
@@ -46,6 +47,7 @@ export function historyOf(entries: Entry[]): History {
     if (entry.type === "notice") rows.push({ kind: "notice", key, level: entry.level, text: entry.text });
     if (entry.type === "context" || entry.type === "report" || entry.type === "compaction")
       rows.push({ kind: "aside", key, entry });
+    if (entry.type === "branch") rows.push({ kind: "versions", key, others: entry.others });
     if (entry.type === "setup") {
       if (model && model !== entry.model) rows.push({ kind: "marker", key, text: `Switched to ${entry.model}` });
       model = entry.model;

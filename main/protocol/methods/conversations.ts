@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { approvalAnswer } from "../approvals.ts";
 import type { ConversationStatus } from "../conversation.ts";
-import { imagePart } from "../messages.ts";
+import { imagePart, queued } from "../messages.ts";
 import { approvalMode } from "../settings/approvals.ts";
 import { modelRef } from "../settings/providers.ts";
 import { returning } from "./define.ts";
@@ -28,6 +28,7 @@ export interface SendReceipt {
 
 export const conversationId = z.string().regex(/^[\w-]{1,128}$/);
 const id = z.object({ id: conversationId });
+const text = z.string().regex(/\S/, "The message is empty");
 const choices = {
   model: modelRef.optional(),
   approvalMode: approvalMode.optional(),
@@ -45,9 +46,7 @@ export const conversationMethods = {
   "conversations.create": returning<{ id: string }>().takes(z.object({ project: z.string(), ...choices })),
   "conversations.configure": returning().takes(id.extend(choices)),
   /** Returns once the message is accepted; the turn's progress comes by subscription. */
-  "conversations.send": returning<SendReceipt>().takes(
-    id.extend({ text: z.string().regex(/\S/, "The message is empty") }),
-  ),
+  "conversations.send": returning<SendReceipt>().takes(id.extend({ text, when: queued.shape.when.optional() })),
   /** Runs the model again on the history as it stands, as after a failure. */
   "conversations.retry": returning().takes(id),
   /** Returns once the turn has ended. */
@@ -60,4 +59,18 @@ export const conversationMethods = {
   ),
   "commands.list": returning<CommandSummary[]>().takes(z.object({ project: z.string() })),
   "approvals.answer": returning().takes(id.extend({ approvalId: z.string(), answer: approvalAnswer })),
+};
+
+const queuedMessage = id.extend({ messageId: z.string() });
+
+export const steeringMethods = {
+  "queue.edit": returning().takes(queuedMessage.extend({ text })),
+  "queue.remove": returning().takes(queuedMessage),
+  "queue.send": returning().takes(queuedMessage),
+  /** Goes on from an earlier message with this text in its place. What followed stays, as another version. */
+  "conversations.resend": returning().takes(id.extend({ entryId: z.string(), text })),
+  /** Makes the version that ends with this entry the active one. */
+  "conversations.switch": returning().takes(id.extend({ leafId: z.string() })),
+  /** Copies the conversation, whole or up to one of the user's messages. */
+  "conversations.fork": returning<{ id: string }>().takes(id.extend({ before: z.string().optional() })),
 };

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { UsageError } from "../errors.ts";
-import { conversationMethods } from "./conversations.ts";
+import { conversationMethods, steeringMethods } from "./conversations.ts";
 import type { Method } from "./define.ts";
 import { desktopMethods } from "./desktop.ts";
 import { evalMethods } from "./eval.ts";
@@ -17,6 +17,7 @@ export const methods = {
   ...projectMethods,
   ...trustMethods,
   ...conversationMethods,
+  ...steeringMethods,
   ...settingsMethods,
   ...providerMethods,
   ...terminalMethods,

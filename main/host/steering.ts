@@ -1,0 +1,48 @@
+import { before, moveTo } from "../agent/branches.ts";
+import type { ContentPart } from "../protocol/messages.ts";
+import type { steeringMethods } from "../protocol/methods/conversations.ts";
+import type { Handlers } from "../protocol/methods/index.ts";
+import { forkConversation } from "../storage/conversation-copy.ts";
+import type { Session, SessionParts } from "./session.ts";
+
+/** The ways to change a conversation's course: its queue, its versions and forks. */
+export function createSteering(
+  { store, context }: SessionParts,
+  use: (id: string) => Promise<Session>,
+): Handlers<keyof typeof steeringMethods> {
+  return {
+    async "queue.edit"({ id, messageId, text }) {
+      const { inbox } = (await use(id)).conversation;
+      const message = inbox.find(messageId);
+      inbox.replace({ ...message, content: withText(message.content, text) });
+    },
+    async "queue.remove"({ id, messageId }) {
+      const { inbox } = (await use(id)).conversation;
+      inbox.remove(inbox.find(messageId).id);
+    },
+    "queue.send": async ({ id, messageId }) => (await use(id)).conversation.sendQueued(messageId),
+
+    async "conversations.resend"({ id, entryId, text }) {
+      const { conversation, transcript } = await use(id);
+      const original = transcript.state.entries.find((entry) => entry.id === entryId);
+      await conversation.send(withText(original?.type === "user" ? original.content : [], text), { replaces: entryId });
+    },
+    "conversations.switch": async ({ id, leafId }) =>
+      (await use(id)).conversation.revise(async (transcript) =>
+        moveTo(transcript, (await transcript.log.read(leafId)).branch),
+      ),
+    async "conversations.fork"({ id, before: messageId }) {
+      const { project } = await use(id);
+      const { branch } = await store.logOf(id).read();
+      // A fork starts with the default approval mode, as any new conversation does.
+      const kept = (messageId ? before(branch, messageId) : branch).filter(({ type }) => type !== "choices");
+      const forked = await forkConversation(store, { id, project }, kept);
+      context.announce({ type: "stale", method: "conversations.list" });
+      return { id: forked };
+    },
+  };
+}
+
+function withText(content: ContentPart[], text: string): ContentPart[] {
+  return [{ type: "text", text }, ...content.filter(({ type }) => type !== "text")];
+}
