@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { JobSummary } from "../protocol/methods/jobs.ts";
+import { isRunning } from "../storage/process-identity.ts";
 import type { Execution } from "./execution.ts";
-import { isRunning } from "./process-table.ts";
 
 const POLL_MS = 200;
 const WAIT_POLL_MS = 20;

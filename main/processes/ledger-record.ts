@@ -2,10 +2,10 @@ import { renameSync, writeFileSync } from "node:fs";
 import { readdir, readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
 import * as z from "zod";
-import { isRunning } from "./process-table.ts";
+import { isAlive } from "../storage/process-identity.ts";
 import { endTree, type Tree } from "./process-tree.ts";
 
-// Each running Belay has a folder named PID-RANDOM, with this file and the scratch files of its children.
+// Each running Belay has a folder named PID-START-RANDOM, with this file and the scratch files of its children.
 const FILE = "ledger.json";
 
 const record = z.object({
@@ -37,7 +37,7 @@ export async function reap(folder: string, { justDied }: { justDied: boolean }):
 
 export async function reapAbandoned(parent: string): Promise<void> {
   for (const name of await readdir(parent).catch(() => [])) {
-    const owner = /^(\d+)-/.exec(name)?.[1];
-    if (owner && !isRunning(Number(owner))) await reap(join(parent, name), { justDied: false });
+    const owner = /^(\d+-\d+)-/.exec(name)?.[1];
+    if (owner && !isAlive(owner)) await reap(join(parent, name), { justDied: false });
   }
 }

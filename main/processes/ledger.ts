@@ -5,6 +5,7 @@ import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import type { IPty } from "node-pty";
 import { appFile } from "../storage/app-files.ts";
+import { identityOf } from "../storage/process-identity.ts";
 import { reapAbandoned, writeRecord } from "./ledger-record.ts";
 import { endTree, membersOf, type Tree } from "./process-tree.ts";
 
@@ -70,7 +71,7 @@ export class Ledger {
 
   #ownFolder(): string {
     if (this.#closed) throw new Error("Belay is shutting down.");
-    this.#folder ??= join(this.#parent, `${process.pid}-${randomBytes(4).toString("hex")}`);
+    this.#folder ??= join(this.#parent, `${identityOf(process.pid)}-${randomBytes(4).toString("hex")}`);
     mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
     return this.#folder;
   }

@@ -1,8 +1,8 @@
 import { execFile } from "node:child_process";
-import { readdirSync, readFileSync, readlinkSync } from "node:fs";
+import { readdirSync, readlinkSync } from "node:fs";
 import { setImmediate, setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
-import { codeOf } from "../protocol/errors.ts";
+import { readProc, statusOf } from "../storage/process-identity.ts";
 
 export interface ProcessRow {
   pid: number;
@@ -25,24 +25,12 @@ export async function listProcesses(youngerThan?: number): Promise<ProcessRow[]>
   if (process.platform !== "linux") return listWithPs();
   const rows: ProcessRow[] = [];
   for (const pid of candidates(youngerThan)) {
-    const family = familyOf(pid);
-    if (!family) continue;
-    rows.push({ pid, ...family, environment: await environmentOf(pid) });
+    const [state, parent, , session] = statusOf(pid) ?? [];
+    if (!state) continue;
+    rows.push({ pid, parent: Number(parent), session: Number(session), environment: await environmentOf(pid) });
     if (rows.length % ROWS_BETWEEN_PAUSES === 0) await setImmediate();
   }
   return rows;
-}
-
-/** The fields of proc_pid_stat(5) from the third on. The name before them may itself hold spaces and brackets. */
-function statusOf(pid: number): string[] {
-  const stat = readProc(`${pid}/stat`);
-  return stat.slice(stat.lastIndexOf(")") + 2).split(" ");
-}
-
-/** Undefined for a process that has ended, even if nobody has collected it yet. */
-function familyOf(pid: number): { parent: number; session: number } | undefined {
-  const [state, parent, , session] = statusOf(pid);
-  return state && state !== "Z" ? { parent: Number(parent), session: Number(session) } : undefined;
 }
 
 async function environmentOf(pid: number): Promise<string> {
@@ -54,21 +42,8 @@ async function environmentOf(pid: number): Promise<string> {
 }
 
 function isLoadingProgram(pid: number): boolean {
-  const { 20: memorySize, 23: codeAddress } = statusOf(pid);
+  const { 20: memorySize, 23: codeAddress } = statusOf(pid) ?? [];
   return memorySize !== "0" && codeAddress === "0";
-}
-
-export function isRunning(pid: number): boolean {
-  return process.platform === "linux" ? familyOf(pid) !== undefined : signal(pid, 0);
-}
-
-/** False when there is no such process. */
-export function signal(pid: number, name: NodeJS.Signals | 0): boolean {
-  try {
-    return process.kill(pid, name);
-  } catch (error) {
-    return codeOf(error) !== "ESRCH";
-  }
 }
 
 /** The pid that was handed out last. Only Linux tells; elsewhere it is 0. */
@@ -95,15 +70,6 @@ async function listWithPs(): Promise<ProcessRow[]> {
     session: Number(match[3]),
     environment: match[4] ?? "",
   }));
-}
-
-/** Empty when the process has gone, or is not ours to read. */
-function readProc(path: string): string {
-  try {
-    return readFileSync(`/proc/${path}`, "utf8");
-  } catch {
-    return "";
-  }
 }
 
 const READ_SYSCALL = process.arch === "arm64" ? "63" : "0";

@@ -1,6 +1,7 @@
 import { execFile } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
-import { isRunning, listProcesses, signal } from "./process-table.ts";
+import { isRunning, signal } from "../storage/process-identity.ts";
+import { listProcesses } from "./process-table.ts";
 
 /** A child of Belay and all that it started. */
 export interface Tree {

@@ -3,28 +3,40 @@ import { codeOf } from "../protocol/errors.ts";
 
 /** `PID-START`. The start time, where the system gives it cheaply, tells a process from a later one with its pid. */
 export function identityOf(pid: number): string {
-  return `${pid}-${startTime(pid)}`;
+  return `${pid}-${statusOf(pid)?.[19] ?? 0}`;
 }
 
 export function isAlive(identity: string): boolean {
   const pid = Number.parseInt(identity, 10);
-  if (!(pid > 0)) return false;
-  try {
-    process.kill(pid, 0);
-  } catch (error) {
-    if (codeOf(error) !== "EPERM") return false;
-  }
-  return identityOf(pid) === identity;
+  return pid > 0 && isRunning(pid) && identityOf(pid) === identity;
 }
 
-function startTime(pid: number): string {
-  if (process.platform !== "linux") return "0";
+export function isRunning(pid: number): boolean {
+  return process.platform === "linux" ? statusOf(pid) !== undefined : signal(pid, 0);
+}
+
+/** False when there is no such process. */
+export function signal(pid: number, name: NodeJS.Signals | 0): boolean {
   try {
-    const stat = readFileSync(`/proc/${pid}/stat`, "latin1");
-    // The name, in brackets, may hold spaces; the state and the other fields follow it.
-    const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
-    return fields[0] === "Z" ? "ended" : (fields[19] ?? "0");
+    return process.kill(pid, name);
+  } catch (error) {
+    return codeOf(error) !== "ESRCH";
+  }
+}
+
+/** The fields of Linux's proc_pid_stat(5) from the third on. Undefined once it has ended, even if not yet collected. */
+export function statusOf(pid: number): string[] | undefined {
+  const stat = readProc(`${pid}/stat`);
+  // The name before them may itself hold spaces and brackets.
+  const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+  return stat && fields[0] !== "Z" ? fields : undefined;
+}
+
+/** Empty when the process has gone, or is not ours to read. */
+export function readProc(path: string): string {
+  try {
+    return readFileSync(`/proc/${path}`, "utf8");
   } catch {
-    return "ended";
+    return "";
   }
 }

@@ -4,6 +4,7 @@ import { existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { Ledger } from "../../main/processes/ledger.ts";
+import { identityOf } from "../../main/storage/process-identity.ts";
 import { removeFolder, tempFolder } from "../support/folders.ts";
 import { eventually, isAlive, openShellForTest as open, pidIn, STUBBORN } from "../support/shell-checks.ts";
 
@@ -127,11 +128,12 @@ describe("ending a tree", () => {
       mkdirSync(join(home, `processes/${owner}-0`), { recursive: true });
       writeFileSync(join(home, `processes/${owner}-0/ledger.json`), JSON.stringify({ version: 1, trees: [tree] }));
     };
-    record(2 ** 30, { mark: deadMark, root: heirToThePid });
-    record(process.pid, { mark: livingMark, root: inUse });
+    // Its pid has since gone to another process.
+    record(`${heirToThePid}-1`, { mark: deadMark, root: heirToThePid });
+    record(identityOf(process.pid), { mark: livingMark, root: inUse });
     await new Ledger(home).close();
     expect([orphan, heirToThePid, inUse].map(isAlive)).toEqual([false, true, true]);
-    expect(readdirSync(join(home, "processes"))).toEqual([`${process.pid}-0`]);
+    expect(readdirSync(join(home, "processes"))).toEqual([`${identityOf(process.pid)}-0`]);
   });
 });
 
