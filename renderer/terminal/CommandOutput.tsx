@@ -1,8 +1,10 @@
 import type { CommandView } from "../../main/protocol/views/command.ts";
 import { request } from "../host/client.ts";
+import { useHostQuery } from "../host/queries.ts";
 import { Button } from "../ui/controls.tsx";
 import { showError } from "../ui/toasts.tsx";
 import { Footer } from "./ArtifactPager.tsx";
+import { showTab } from "./chosen-tab.ts";
 import { Elision } from "./Elision.tsx";
 import { FeedView } from "./FeedView.tsx";
 import styles from "./output.module.css";
@@ -38,9 +40,26 @@ export function CommandOutput({ conversationId, view, text }: CommandOutputProps
       )}
       {timedOut && <Footer>Stopped, because it ran past its time limit.</Footer>}
       {outcomeUnknown && <Footer>The connection was lost: outcome unknown. The command may still be running.</Footer>}
-      {jobId !== undefined && <Footer>Went on as a job. Jobs have their tabs in the terminal pane.</Footer>}
+      {jobId !== undefined && <JobLine terminalId={terminalId} />}
       {elided && <Elision conversationId={conversationId} elided={elided} />}
     </section>
+  );
+}
+
+function JobLine({ terminalId }: { terminalId: string | undefined }) {
+  // A job's number is used again after a restart; its terminal's id is not.
+  const job = useHostQuery("jobs.list", {}).data?.find((job) => terminalId && job.terminalId === terminalId);
+  return (
+    <Footer>
+      <span>
+        {job?.running ? `Running in the background as job ${job.id}` : "Ran in the background, and has ended."}
+      </span>
+      {job && terminalId && (
+        <Button variant="quiet" onClick={() => showTab(terminalId)}>
+          Show job
+        </Button>
+      )}
+    </Footer>
   );
 }
 

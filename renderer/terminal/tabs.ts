@@ -1,7 +1,9 @@
-import { useEffect, useEffectEvent, useState } from "react";
+import { useEffect, useEffectEvent } from "react";
 import type { JobSummary } from "../../main/protocol/methods/jobs.ts";
 import { request } from "../host/client.ts";
 import { useHostMutation, useHostQuery } from "../host/queries.ts";
+import { useStore } from "../ui/store.ts";
+import { chosenTab } from "./chosen-tab.ts";
 
 export interface Tab {
   /** The id of its terminal. */
@@ -16,10 +18,12 @@ export function useTabs(project: string, conversationId: string | undefined) {
   const terminals = useHostQuery("terminals.list", { project });
   const jobs = useHostQuery("jobs.list", {});
   const opening = useHostMutation("terminals.open");
-  const [chosenId, choose] = useState<string>();
+  const chosenId = useStore(chosenTab);
+  const choose = chosenTab.set;
 
   const open = () => opening.mutate({ project }, { onSuccess: ({ id }) => choose(id) });
-  const openFirst = useEffectEvent(open);
+  // Not chosen, since the pane may have been opened to show a job.
+  const openFirst = useEffectEvent(() => opening.mutate({ project }));
   useEffect(() => {
     // Asked afresh, because the cached list may be from before the pane was last closed.
     void request("terminals.list", { project }).then((existing) => existing.length === 0 && openFirst());
