@@ -17,7 +17,8 @@ const TEST_COMMAND = { command: 'echo "$(id -un) on $(uname -n), $(uname -sm)"',
 /** The user's hosts, for the ssh tool and the hosts screen. */
 export class SshHosts {
   readonly #client: SshClient;
-  readonly #tests = new Map<string, ConnectionTest>();
+  /** By the whole host, so that an edit drops the result. */
+  readonly #tests = new Map<string, ConnectionTest | undefined>();
   readonly #running = new Map<string, AbortController>();
 
   constructor(
@@ -37,7 +38,7 @@ export class SshHosts {
   }
 
   withTests() {
-    return this.#list().map((host) => ({ ...host, test: this.#tests.get(host.name) }));
+    return this.#list().map((host) => ({ ...host, test: this.#tests.get(JSON.stringify(host)) }));
   }
 
   /** On a connection of its own, since one that is already open would prove nothing about keys. */
@@ -47,7 +48,7 @@ export class SshHosts {
     const controller = new AbortController();
     const { signal } = controller;
     this.#running.set(name, controller);
-    const report = (test: ConnectionTest) => signal.aborted || this.#setTest(name, test);
+    const report = (test: ConnectionTest) => signal.aborted || this.#setTest(route.host, test);
     const artifacts = new Artifacts(this.processes.ledger.scratchFolder());
     const newSink = () => new OutputSink(outputLimits(this.context.settings.get().tools), artifacts);
     const client = this.#newClient();
@@ -61,7 +62,7 @@ export class SshHosts {
 
   cancelTest(name: string): void {
     this.#running.get(name)?.abort();
-    this.#setTest(name, undefined);
+    this.#setTest(this.#routeTo(name).host, undefined);
   }
 
   close(): Promise<void> {
@@ -84,9 +85,8 @@ export class SshHosts {
     return new SshClient(this.processes.ledger, this.processes.environment, this.terminals);
   }
 
-  #setTest(name: string, test: ConnectionTest | undefined): void {
-    if (test) this.#tests.set(name, test);
-    else this.#tests.delete(name);
+  #setTest(host: SshHost, test: ConnectionTest | undefined): void {
+    this.#tests.set(JSON.stringify(host), test);
     this.context.announce({ type: "stale", method: "ssh.hosts" });
   }
 }

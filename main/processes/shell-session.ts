@@ -10,6 +10,7 @@ import { loadCwd, saveCwd } from "./saved-cwd.ts";
 import { UNATTENDED } from "./shell-script.ts";
 import { type Exports, steeringVariables } from "./shell-state.ts";
 import type { Terminals } from "./terminals.ts";
+import { unlessAborted } from "./unless-aborted.ts";
 
 interface Options {
   project: string;
@@ -72,7 +73,7 @@ export class ShellSession {
     const request = { command, cwd, exports: this.#exports, takesInput: background || terminals !== undefined };
     // A shell that has been idle may turn out to be spent. A fresh one does not.
     for (let attempt = 0; attempt < 2; attempt++) {
-      const shell = await unlessAborted(this.#takeShell(), signal);
+      const shell = await unlessAborted(this.#takeShell(), signal, (late) => late.end());
       if (!shell) return undefined;
       const execution = await Execution.start(shell, request, sink, terminals).catch(async (error) => {
         await shell.end();
@@ -131,17 +132,4 @@ export class ShellSession {
   async #variables(): Promise<Variables> {
     return { ...(await this.options.environment.forChildren()), ...UNATTENDED };
   }
-}
-
-/** Stop must answer even while a slow profile holds the shell up. */
-function unlessAborted(opening: Promise<PtyShell>, signal: AbortSignal): Promise<PtyShell | undefined> {
-  return new Promise((resolve, reject) => {
-    const giveUp = () => resolve(undefined);
-    if (signal.aborted) giveUp();
-    signal.addEventListener("abort", giveUp, { once: true });
-    opening
-      .then((shell) => (signal.aborted ? shell.end() : resolve(shell)))
-      .catch(reject)
-      .finally(() => signal.removeEventListener("abort", giveUp));
-  });
 }

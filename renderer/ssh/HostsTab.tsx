@@ -1,6 +1,7 @@
+import { useQuery } from "@tanstack/react-query";
 import { Plus } from "lucide-react";
 import { useState } from "react";
-import { useHostQuery } from "../host/queries.ts";
+import { hostQuery } from "../host/queries.ts";
 import { Row, Section } from "../settings/layout.tsx";
 import { Button } from "../ui/controls.tsx";
 import { Callout } from "../ui/feedback.tsx";
@@ -8,7 +9,8 @@ import { HostForm } from "./HostForm.tsx";
 import { HostRow } from "./HostRow.tsx";
 
 export function HostsTab() {
-  const { data: hosts, error } = useHostQuery("ssh.hosts", {});
+  // Nothing watches ~/.ssh/config, so it is read whenever the tab or the window comes back.
+  const { data: hosts, error } = useQuery({ ...hostQuery("ssh.hosts", {}), staleTime: 0 });
   const [adding, setAdding] = useState(false);
   if (error)
     return (

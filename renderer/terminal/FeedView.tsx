@@ -64,8 +64,9 @@ function useContentHeight(terminal: Terminal | undefined): number | undefined {
 }
 
 function usedRows({ buffer: { active }, rows }: Terminal): number {
-  if (active.baseY > 0 || active.type === "alternate") return rows;
+  if (active.type === "alternate") return rows;
   let used = rows;
-  while (used > 0 && !active.getLine(used - 1)?.translateToString(true)) used--;
-  return used;
+  while (used > 0 && !active.getLine(active.baseY + used - 1)?.translateToString(true)) used--;
+  // Once it has scrolled, only the cursor's empty row goes, so that the card keeps its height.
+  return active.baseY > 0 ? Math.max(used, rows - 1) : used;
 }

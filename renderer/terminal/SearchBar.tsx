@@ -24,7 +24,6 @@ export function SearchBar({ terminal, onClose }: { terminal: Terminal; onClose()
   function find(direction: "findPrevious" | "findNext", text = query) {
     const { yellow = "", cursor = "" } = terminal.options.theme ?? {};
     const decorations = {
-      matchBorder: yellow,
       matchOverviewRuler: yellow,
       activeMatchBorder: cursor,
       activeMatchColorOverviewRuler: cursor,

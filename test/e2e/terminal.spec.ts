@@ -61,7 +61,9 @@ test("a terminal tab resizes, searches, links, copies, pastes and outlives a rel
   await expect(panel).toContainText(/page\s*ready>\s*$/);
 
   await app.evaluate(({ shell }) => {
-    shell.openExternal = async (url) => void (globalThis.opened = url);
+    shell.openExternal = async (url) => {
+      globalThis.opened = url;
+    };
   });
   await page.keyboard.down("Control");
   await clickOn("http://localhost:1/page");

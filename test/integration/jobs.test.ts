@@ -5,7 +5,9 @@ import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { Ledger } from "../../main/processes/ledger.ts";
 import { identityOf } from "../../main/storage/process-identity.ts";
+import { startCli } from "../support/cli.ts";
 import { removeFolder, tempFolder } from "../support/folders.ts";
+import { startConversation } from "../support/host.ts";
 import { eventually, isAlive, openShellForTest as open, pidIn, STUBBORN } from "../support/shell-checks.ts";
 
 describe("jobs", () => {
@@ -117,6 +119,18 @@ describe("ending a tree", () => {
     await processes.close();
     expect([isAlive(pid), isAlive(bystander)]).toEqual([false, true]);
     expect(readdirSync(join(home, "processes"))).toEqual([]);
+  });
+
+  test.each(["SIGINT", "SIGTERM", "SIGHUP", "SIGKILL"])("nothing outlives the command line after %s", async (name) => {
+    const inputs = [{ command: ESCAPED, cwd: "job", background: true }, { command: STUBBORN }];
+    const script = [{ calls: inputs.map((input) => ({ name: "bash", input })) }];
+    const { home, project } = await startConversation({ script, files: { "job/keep": "" }, interactive: false });
+    const { child, done } = startCli(["run", "Go", "--approval-mode", "auto"], { home, cwd: project });
+    const pids = [await pidIn(join(project, "job")), await pidIn(project)];
+    child.kill(name);
+    await done;
+    await eventually(() => pids.filter(isAlive)).toEqual([]);
+    await eventually(() => readdirSync(join(home, "processes"))).toEqual([]);
   });
 
   test("the next launch ends what a dead Belay left, but trusts no old pid and spares a living Belay", async () => {

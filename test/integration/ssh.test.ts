@@ -1,5 +1,5 @@
-import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync } from "node:fs";
+import { execFileSync, spawn } from "node:child_process";
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, onTestFinished, test } from "vitest";
@@ -11,11 +11,11 @@ import { startConversation } from "../support/host.ts";
 import { eventually, isAlive, pidIn, STUBBORN } from "../support/shell-checks.ts";
 import { makeKey, startSshd } from "../support/sshd.ts";
 
-async function open({ interactive = false, hosts = (_lab) => ({}), ...options } = {}) {
+async function open({ interactive = false, hosts = (_lab) => ({}), variables = {}, ...options } = {}) {
   const lab = await startSshd(options);
   onTestFinished(lab.close);
   const settings = { ssh: { hosts: hosts(lab) }, tools: { approvalMode: "auto" } };
-  const started = await startConversation({ interactive, settings, environment: { HOME: lab.home } });
+  const started = await startConversation({ interactive, settings, environment: { HOME: lab.home, ...variables } });
   const { model, conversation, host } = started;
   async function ssh(command: string, more = {}) {
     model.push({ calls: [{ name: "ssh", input: { host: "labbox", command, ...more } }] }, "Done.");
@@ -192,6 +192,18 @@ describe("keys", () => {
     expect((await result).text).toBe("Vault word: 8\n");
     expect(readFileSync(join(lab.home, ".ssh/known_hosts"), "utf8")).toContain("ssh-ed25519");
     expect(JSON.stringify([model.requests, conversation.events])).not.toContain("plumtree");
+  });
+
+  test("the user's agent is used", async () => {
+    const SSH_AUTH_SOCK = join(tempFolder(), "agent");
+    const agent = spawn("ssh-agent", ["-D", "-a", SSH_AUTH_SOCK], { stdio: "ignore" });
+    onTestFinished(() => void agent.kill());
+    const { ssh, lab } = await open({ variables: { SSH_AUTH_SOCK } });
+    const key = join(lab.home, ".ssh/lab key");
+    await eventually(() => existsSync(SSH_AUTH_SOCK)).toBe(true);
+    execFileSync("ssh-add", ["-q", key], { env: { PATH: process.env.PATH, SSH_AUTH_SOCK } });
+    rmSync(key);
+    expect((await ssh("echo there")).text).toBe("there\n");
   });
 
   test("the user can interrupt a command, which is then no lost link", async () => {

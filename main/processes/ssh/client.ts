@@ -6,6 +6,7 @@ import { type Execution, STOP_ANSWER_MS } from "../execution.ts";
 import { awaitForeground, type Ending } from "../foreground.ts";
 import type { Ledger } from "../ledger.ts";
 import type { Terminals } from "../terminals.ts";
+import { unlessAborted } from "../unless-aborted.ts";
 import { CAN_SHARE, Connection } from "./connection.ts";
 import { CHANGED_KEY, explainFailure } from "./failures.ts";
 import type { Route } from "./launch.ts";
@@ -40,17 +41,17 @@ export class SshClient {
 
   async run(call: SshCall): Promise<SshOutcome> {
     const { route } = call;
-    const script = new RemoteScript(call, route.attended);
     const key = JSON.stringify(route);
     const kept = this.#byRoute.get(key);
     if (kept?.isOpen) {
-      const outcome = await runOn(kept, script, call);
+      const outcome = await runOn(kept, call);
       // The link may have died while it was idle. Only a command that is known not to have started gets another try.
       if (outcome.kind !== "not-run" || call.signal.aborted) return outcome;
     }
     if (kept && !kept.isOpen) await this.#drop(kept);
 
-    const variables = await this.environment.forChildren();
+    const variables = await unlessAborted(this.environment.forChildren(), call.signal);
+    if (!variables) return { kind: "not-run", reason: "It was stopped." };
     const connection = new Connection(route, variables, this.ledger, route.attended ? this.terminals : undefined);
     this.#connections.add(connection);
     const failure = CAN_SHARE && (await logIn(connection, call));
@@ -59,7 +60,7 @@ export class SshClient {
       return failure;
     }
     this.#byRoute.set(key, connection);
-    return runOn(connection, script, call);
+    return runOn(connection, call);
   }
 
   async close(): Promise<void> {
@@ -84,7 +85,9 @@ async function logIn(connection: Connection, call: SshCall): Promise<SshOutcome 
   return undefined;
 }
 
-async function runOn(connection: Connection, script: RemoteScript, call: SshCall): Promise<SshOutcome> {
+async function runOn(connection: Connection, call: SshCall): Promise<SshOutcome> {
+  const script = new RemoteScript(call, call.route.attended);
+  let waiting = true;
   const sink = call.newSink();
   let onStart = () => {};
   const started = new Promise<void>((resolve) => {
@@ -93,6 +96,8 @@ async function runOn(connection: Connection, script: RemoteScript, call: SshCall
   const execution = await connection.run(script.line, sink, (output, shell) =>
     script.listen({
       output,
+      // A late answer must not start a command that has been reported as not run.
+      mayStart: () => waiting && !call.signal.aborted && !CHANGED_KEY.test(sink.recent),
       answer: (text) => shell.type(text),
       onStart() {
         // Banners and what the profile printed are not the command's output.
@@ -102,6 +107,7 @@ async function runOn(connection: Connection, script: RemoteScript, call: SshCall
     }),
   );
   let ending = await awaitLogin(execution, call, started);
+  waiting = false;
   if (script.group === undefined) return giveUp(execution, ending, call);
   if (ending.kind === "released") ending = await watch(execution, call, { unattended: !call.route.attended });
 

@@ -8,6 +8,14 @@ export interface RemoteCommand {
   cwd: string;
 }
 
+interface Client {
+  output(text: string): void;
+  mayStart(): boolean;
+  /** Types into the far end's terminal. */
+  answer(text: string): void;
+  onStart(): void;
+}
+
 /** Linux takes at most 128 KiB in one argument. */
 const MAX_LINE_BYTES = 120 * 1024;
 
@@ -41,8 +49,8 @@ export class RemoteScript {
       throw new Error("The command is too long for ssh, which takes about 100 KiB. Send it in pieces.");
   }
 
-  /** Passes on what comes before and during the command. `answer` types into the far end's terminal. */
-  listen(client: { output(text: string): void; answer(text: string): void; onStart(): void }): (chunk: string) => void {
+  /** Passes on what comes before and during the command. */
+  listen(client: Client): (chunk: string) => void {
     let passing = true;
     return splitMessages(this.#token, {
       output: (text) => passing && client.output(text),
@@ -50,7 +58,7 @@ export class RemoteScript {
         passing = word === "start";
         if (word === "start") client.onStart();
         if (word === "end") this.exitCode = value;
-        if (word !== "ready") return;
+        if (word !== "ready" || !client.mayStart()) return;
         this.group = value;
         client.answer(`\n${this.#token}\n`);
       },

@@ -4,7 +4,7 @@ import * as z from "zod";
 const SSH_WORD = /^[\p{L}\d_:][\p{L}\d_.:@+%/-]*$/u;
 
 const word = (what: string) =>
-  z.string().regex(SSH_WORD, `${what} takes letters, digits and _ . : @ + - only, and cannot start with a dash`);
+  z.string().regex(SSH_WORD, `${what} takes letters, digits and _ . : @ + % / - only, and cannot start with a dash`);
 
 export const sshHostName = word("A host's name");
 
