@@ -37,6 +37,8 @@ export async function run(args: string[]): Promise<number> {
     trustedProject: values.trust ? project : undefined,
   });
   try {
+    const notice = await host.request("settings.notice", {});
+    if (notice) process.stderr.write(printable(`belay: ${notice}\n`));
     for (const { file, message, fatal } of await host.request("settings.problems", { project })) {
       if (!fatal) process.stderr.write(printable(`belay: ${file}, ${message}\n`));
     }

@@ -48,7 +48,7 @@ export function createHost({ environment, interactive, trustedProject }: HostOpt
     environment,
     interactive,
     settings: new SettingsStore(home, environment),
-    secrets: new SecretStore(home),
+    secrets: new SecretStore(home, environment),
     trust: new TrustStore(home, trustedProject),
     announce: app.announce,
   };
@@ -103,10 +103,10 @@ export function createHost({ environment, interactive, trustedProject }: HostOpt
   };
 
   return {
-    request: (method, params) => dispatch(handlers, method, params),
+    request: (method, params) => settings.ready.then(() => dispatch(handlers, method, params)),
     subscribe: (topic, id, listener) => subscribeBatched(sources[topic], id, listener),
     async close() {
-      settings.close();
+      await settings.close();
       trust.close();
       await conversations.close();
       await memory.close();

@@ -13,6 +13,7 @@ import type { HostContext } from "./feature.ts";
 
 type Draft = Pick<ProviderSettings, "api" | "baseUrl" | "apiKey"> & { id: string };
 
+const CONNECTION_KEYS = ["api", "baseUrl", "apiKey", "headers"] as const;
 const LIST_SECONDS = 20;
 
 export function createProviders(context: HostContext) {
@@ -64,14 +65,14 @@ export function createProviders(context: HostContext) {
     return { ref, id, provider, takesImages: own.images ?? true, ...facts };
   }
 
-  async function summarize([id, settings]: [string, ProviderSettings]): Promise<ProviderSummary> {
+  function summarize([id, settings]: [string, ProviderSettings]): ProviderSummary {
     const label = PRESETS.find((preset) => preset.id === id)?.label ?? id;
     return {
       id,
       label,
       api: settings.api,
       baseUrl: settings.baseUrl,
-      keySource: await directory.keySource(id, settings),
+      keySource: directory.keySource(id, settings),
     };
   }
 
@@ -95,20 +96,10 @@ export function createProviders(context: HostContext) {
     const [oldSecret, secret] = [before, after].map((settings) => settings && directory.secretName(id, settings));
     const typedKey = variablesIn(draft.apiKey).length === 0 && draft.apiKey?.trim();
     if (typedKey && secret) await context.secrets.set(secret, typedKey);
-    await writeSettings(id, typedKey ? { ...after, apiKey: undefined } : after);
+    const written = typedKey ? { ...after, apiKey: undefined } : after;
+    await context.settings.edit(() => CONNECTION_KEYS.map((key) => [["providers", id, key], written[key]]));
     if (oldSecret && oldSecret !== secret) await context.secrets.delete(oldSecret);
     announceChange();
-  }
-
-  /** Key by key, which keeps the user's comments. The old key goes first, so that it never stands beside the new address. */
-  async function writeSettings(id: string, after: ProviderSettings): Promise<void> {
-    const before = context.settings.get().providers[id];
-    if (!before) return context.settings.set(["providers", id], after);
-    const credentials = (["apiKey", "headers"] as const).filter((key) => before[key] !== after[key]);
-    for (const key of credentials) await context.settings.set(["providers", id, key], undefined);
-    for (const key of ["api", "baseUrl", "apiKey"] as const) {
-      if (after[key] && after[key] !== before[key]) await context.settings.set(["providers", id, key], after[key]);
-    }
   }
 
   function announceChange(): void {
@@ -118,7 +109,7 @@ export function createProviders(context: HostContext) {
   }
 
   const methods: Handlers<keyof typeof providerMethods> = {
-    "providers.list": () => Promise.all([...available()].map(summarize)),
+    "providers.list": () => [...available()].map(summarize),
     "providers.models": async ({ id }) => listedWindows.remember(id, await listModels(id, await providerFor(id))),
     "providers.test": async (draft) =>
       listedWindows.remember(

@@ -1,11 +1,11 @@
-import { unwatchFile, watchFile } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
-import { UsageError } from "../protocol/errors.ts";
+import { messageOf, UsageError } from "../protocol/errors.ts";
 import type { Handlers, MethodName } from "../protocol/methods/index.ts";
 import { HIDDEN, type SettingsView, type settingsMethods } from "../protocol/methods/settings.ts";
 import { type Field, fieldAt, mapScalars } from "../protocol/settings/fields.ts";
 import { type Settings, settingsRoot } from "../protocol/settings/index.ts";
 import type { HostContext } from "./feature.ts";
+import { migrate } from "./migration.ts";
 
 const FROM_SETTINGS: MethodName[] = [
   "settings.get",
@@ -19,7 +19,21 @@ const FROM_SETTINGS: MethodName[] = [
 ];
 const REFERENCE = /^\$\{\w+\}$/;
 
-export function createSettings({ settings, secrets, interactive, announce }: HostContext, onChange: () => void) {
+export function createSettings(context: HostContext, onChange: () => void) {
+  const { settings, secrets, interactive, announce } = context;
+  let notice: string | undefined;
+
+  async function runMigrations(): Promise<void> {
+    try {
+      const migration = migrate(context);
+      if (!migration) return;
+      notice = await migration;
+      changed();
+    } catch (error) {
+      notice = `Older settings could not be taken over, and will be tried again at the next start: ${messageOf(error)}`;
+    }
+  }
+
   function changed(): void {
     for (const method of FROM_SETTINGS) announce({ type: "stale", method });
     onChange();
@@ -34,6 +48,11 @@ export function createSettings({ settings, secrets, interactive, announce }: Hos
   const methods: Handlers<keyof typeof settingsMethods> = {
     "settings.get": view,
     "settings.problems": ({ project }) => settings.problems(project),
+    "settings.notice": () => notice ?? null,
+    "settings.dismissNotice"() {
+      notice = undefined;
+      announce({ type: "stale", method: "settings.notice" });
+    },
     async "settings.set"({ path, value }) {
       mapScalars(knownField(path), value, refuseHidden);
       await settings.set(path, value);
@@ -44,18 +63,24 @@ export function createSettings({ settings, secrets, interactive, announce }: Hos
       await settings.update(path, (written) => changedList(Array.isArray(written) ? written : [], remove, add));
       changed();
     },
-    "settings.hasSecret": async ({ path }) => (await secrets.get(secretName(path))) !== undefined,
+    "settings.hasSecret": ({ path }) => secrets.has(secretName(path)),
     async "settings.setSecret"({ path, value }) {
       const name = secretName(path);
-      await (value ? secrets.set(name, value) : secrets.delete(name));
-      await settings.set(path, undefined);
+      const isReference = REFERENCE.test(value ?? "");
+      settings.assertUsable();
+      await (value && !isReference ? secrets.set(name, value) : secrets.delete(name));
+      await settings.set(path, isReference ? value : undefined);
       changed();
     },
   };
 
-  // Polling one file sees through links, and through editors that save by renaming.
-  if (interactive) watchFile(settings.path, { interval: 500, persistent: false }, changed);
-  return { methods, close: () => unwatchFile(settings.path, changed) };
+  const ready = runMigrations();
+  const stopWatching = interactive ? settings.watch(changed) : undefined;
+  async function close(): Promise<void> {
+    stopWatching?.();
+    await ready;
+  }
+  return { methods, ready, close };
 }
 
 function changedList(items: unknown[], remove: unknown, add: unknown): unknown[] | undefined {

@@ -23,7 +23,7 @@ export function expandVariables(environment: NodeJS.ProcessEnv, text: string, se
 export class ProviderDirectory {
   constructor(
     private environment: NodeJS.ProcessEnv,
-    private readonly secrets: Pick<SecretStore, "get">,
+    private readonly secrets: Pick<SecretStore, "get" | "has">,
   ) {}
 
   /** A variable that Belay was started with wins over the profile's. */
@@ -49,7 +49,7 @@ export class ProviderDirectory {
 
   async endpoint(id: string, settings: ProviderSettings): Promise<Endpoint> {
     const written = settings.apiKey && expandVariables(this.environment, settings.apiKey, `providers.${id}.apiKey`);
-    const apiKey = (written || (await this.findKey(id, settings))?.key)?.trim();
+    const apiKey = (written || (await this.findKey(id, settings)))?.trim();
     if (apiKey && /[^\x20-\x7e]/.test(apiKey)) {
       throw new UsageError(
         `The API key for ${id} holds a line break or another character that no key has. Copy it again.`,
@@ -62,9 +62,12 @@ export class ProviderDirectory {
     return { ...settings, id, baseUrl: this.baseUrl(id, settings), apiKey, headers: Object.fromEntries(headers) };
   }
 
-  async keySource(id: string, settings: ProviderSettings): Promise<ProviderSummary["keySource"]> {
+  /** Reads no key, so listing the providers never asks to unlock the keychain. */
+  keySource(id: string, settings: ProviderSettings): ProviderSummary["keySource"] {
     if (settings.apiKey) return variablesIn(settings.apiKey).length > 0 ? "environment" : "settings";
-    return (await this.findKey(id, settings))?.source ?? "none";
+    const name = this.secretName(id, settings);
+    if (name && this.secrets.has(name)) return "stored";
+    return name && this.presetKey(id, settings) ? "environment" : "none";
   }
 
   /** The address is part of the name, so a stored key is never found for another server. Missing for a broken address. */
@@ -80,14 +83,14 @@ export class ProviderDirectory {
     return normalizeBaseUrl(api, expandVariables(this.environment, baseUrl, `providers.${id}.baseUrl`));
   }
 
-  private async findKey(id: string, settings: ProviderSettings) {
+  private async findKey(id: string, settings: ProviderSettings): Promise<string | undefined> {
     const name = this.secretName(id, settings);
-    if (!name) return undefined;
-    const stored = await this.secrets.get(name);
-    if (stored) return { key: stored, source: "stored" as const };
+    return name && ((await this.secrets.get(name)) ?? this.presetKey(id, settings));
+  }
+
+  private presetKey(id: string, settings: ProviderSettings): string | undefined {
     const variable = this.presetVariable(id, settings);
-    const key = variable && this.environment[variable];
-    return key ? { key, source: "environment" as const } : undefined;
+    return variable && this.environment[variable];
   }
 
   private presetVariable(id: string, settings: ProviderSettings): string | undefined {

@@ -1,25 +1,83 @@
 import { join } from "node:path";
 import * as z from "zod";
+import { messageOf, UsageError } from "../protocol/errors.ts";
 import { JsonFile } from "./json-file.ts";
 
-/** Keys typed into the app, in a file that only the user can read. */
-export class SecretStore {
-  readonly #file: JsonFile<Record<string, string>>;
+/** The key itself, or the keychain account that holds it. */
+const stored = z.union([z.string(), z.object({ keychain: z.string() })]);
+type Stored = z.infer<typeof stored>;
 
-  constructor(home: string) {
-    this.#file = new JsonFile(join(home, "secrets.json"), 1, z.record(z.string(), z.string()), {});
+async function keychainEntry(account: string) {
+  const { AsyncEntry } = await import("@napi-rs/keyring");
+  // Left to itself, the library falls back to the kernel's keyring, which a restart empties.
+  return new AsyncEntry("Belay", account, { linux: { store: "secret-service" } });
+}
+
+/**
+ * Keys typed into the app: in the system's keychain, or where there is none in a file that only the user can read.
+ * The file names them all, so the keychain is neither loaded nor unlocked for a key that is not in it.
+ */
+export class SecretStore {
+  readonly #file: JsonFile<Record<string, Stored>>;
+  /** By account. Each saved key gets a new one, so this never goes stale. */
+  readonly #fetched = new Map<string, string>();
+
+  constructor(
+    home: string,
+    private readonly environment: NodeJS.ProcessEnv,
+  ) {
+    this.#file = new JsonFile(join(home, "secrets.json"), 1, z.record(z.string(), stored), {});
+  }
+
+  has(name: string): boolean {
+    return Object.hasOwn(this.#file.read(), name);
   }
 
   async get(name: string): Promise<string | undefined> {
     const secrets = this.#file.read();
-    return Object.hasOwn(secrets, name) ? secrets[name] : undefined;
+    const entry = Object.hasOwn(secrets, name) ? secrets[name] : undefined;
+    if (typeof entry !== "object") return entry;
+    try {
+      const value = this.#fetched.get(entry.keychain) ?? (await (await keychainEntry(entry.keychain)).getPassword());
+      if (value) this.#fetched.set(entry.keychain, value);
+      return value ?? undefined;
+    } catch (error) {
+      throw new UsageError(
+        `The key for ${name} is in the system's keychain, which cannot be read (${messageOf(error)}). ` +
+          "Unlock it, or give the key in an environment variable.",
+      );
+    }
   }
 
-  set(name: string, value: string): Promise<void> {
-    return this.#file.update((secrets) => ({ ...secrets, [name]: value }));
+  async set(name: string, value: string): Promise<void> {
+    await this.#replace(name, (await this.#putInKeychain(name, value)) ?? value);
   }
 
-  delete(name: string): Promise<void> {
-    return this.#file.update(({ [name]: _deleted, ...rest }) => rest);
+  async delete(name: string): Promise<void> {
+    if (this.has(name)) await this.#replace(name, undefined);
+  }
+
+  async #putInKeychain(name: string, value: string): Promise<Stored | undefined> {
+    if (this.environment.BELAY_KEYCHAIN === "off") return undefined;
+    const account = `${name} (${crypto.randomUUID()})`;
+    try {
+      await (await keychainEntry(account)).setPassword(value);
+      return { keychain: account };
+    } catch {
+      return undefined;
+    }
+  }
+
+  async #replace(name: string, entry: Stored | undefined): Promise<void> {
+    let old: Stored | undefined;
+    await this.#file.update(({ [name]: replaced, ...others }) => {
+      old = replaced;
+      return entry === undefined ? others : { ...others, [name]: entry };
+    });
+    if (typeof old !== "object") return;
+    // Belay no longer uses it, so a keychain that is out of reach is no reason to fail.
+    await keychainEntry(old.keychain)
+      .then((gone) => gone.deleteCredential())
+      .catch(() => undefined);
   }
 }

@@ -1,28 +1,30 @@
+import { unwatchFile, watchFile } from "node:fs";
 import { join } from "node:path";
-import { UsageError } from "../protocol/errors.ts";
 import type { SettingsProblem } from "../protocol/methods/settings.ts";
 import { valueAt } from "../protocol/settings/fields.ts";
 import { type Settings, settingsSchema } from "../protocol/settings/index.ts";
-import { saveAtomically } from "./files.ts";
 import { withLock } from "./lock.ts";
 import { ignoredProjectKeys, withProjectFile, withSavedRules } from "./project-settings.ts";
 import { type Override, overridesIn, withOverrides } from "./settings-environment.ts";
-import { type ParsedSettings, parseSettings, SettingsFile } from "./settings-file.ts";
-import { setYamlKey } from "./yaml-edit.ts";
+import { SettingsFile, type UsableSettings } from "./settings-file.ts";
+import { type ParsedSettings, refuseFatal } from "./settings-parse.ts";
+import type { Changes } from "./settings-writer.ts";
 
 interface Resolved {
-  user: ParsedSettings;
-  own: ParsedSettings | undefined;
+  user: UsableSettings | undefined;
+  own: UsableSettings | undefined;
   settings: Settings;
 }
 
+const POLL_MS = 500;
+
 /** The user's config.yml and each project's own. Every read sees the files as they are now. */
 export class SettingsStore {
+  readonly overrides: Override[];
   readonly #user: SettingsFile;
   readonly #projectFiles = new Map<string, SettingsFile>();
   readonly #resolved = new Map<string | undefined, Resolved>();
-
-  readonly overrides: Override[];
+  #onEdit: (() => void) | undefined;
 
   constructor(
     private readonly home: string,
@@ -36,30 +38,36 @@ export class SettingsStore {
     return this.#user.path;
   }
 
-  /** While a file is broken, what was last read stays in force, so that a typo drops no rule. */
+  /** The same object for as long as nothing has changed. */
   get(project?: string): Settings {
-    const user = this.#user.read();
-    const own = this.#projectFile(project)?.read();
+    const user = this.#user.usable();
+    const own = this.#projectFile(project)?.usable();
     const last = this.#resolved.get(project);
-    if (last?.user === user && last.own === own) return last.settings;
-    if (!user.settings || (own && !own.settings)) return last?.settings ?? user.settings ?? settingsSchema.parse({});
-    let settings = project === undefined ? user.settings : withSavedRules(user.settings, project);
-    if (own?.settings) settings = withProjectFile(settings, own.settings, own.written);
+    if (last && last.user === user && last.own === own) return last.settings;
+    // A file that has been broken from the start may hold any rule, so nothing is taken as allowed.
+    let settings = user?.settings ?? settingsSchema.parse({ tools: { approvalMode: "prompt" } });
+    if (project !== undefined) settings = withSavedRules(settings, project);
+    if (own) settings = withProjectFile(settings, own.settings, own.written);
     settings = withOverrides(settings, this.overrides);
     this.#resolved.set(project, { user, own, settings });
     return settings;
   }
 
+  /** The user's file as it is now, broken or not. */
+  parsed(): ParsedSettings {
+    return this.#user.read();
+  }
+
   problems(project?: string): SettingsProblem[] {
     const file = this.#projectFile(project);
-    if (!file) return this.#user.read().problems;
+    if (!file) return this.parsed().problems;
     const own = file.read();
     const ignored = (own.settings ? ignoredProjectKeys(own.settings, own.written) : []).map((key) => ({
       file: file.path,
       message: `${key}: ignored, because only your own config.yml may set this`,
       fatal: false,
     }));
-    return [...this.#user.read().problems, ...own.problems, ...ignored];
+    return [...this.parsed().problems, ...own.problems, ...ignored];
   }
 
   assertUsable(project?: string): void {
@@ -73,14 +81,31 @@ export class SettingsStore {
 
   /** Like `set`, with a value that depends on what the file holds at that moment. */
   update(path: readonly string[], change: (written: unknown) => unknown): Promise<void> {
+    return this.edit((written) => [[path, change(valueAt(written, path))]]);
+  }
+
+  /** Saves several keys at once. */
+  edit(changes: Changes): Promise<void> {
     return withLock(join(this.home, "locks", "config.yml"), async () => {
-      const text = this.#user.text();
-      const before = parseSettings(this.path, text);
-      refuseFatal(before.problems);
-      const edited = setYamlKey(text, path, change(valueAt(before.written, path)));
-      refuseFatal(parseSettings(this.path, edited).problems);
-      if (edited !== text) await saveAtomically(this.path, edited);
+      const { saveChanges } = await import("./settings-writer.ts");
+      await saveChanges(this.#user, changes);
     });
+  }
+
+  /** Tells of edits to the user's file and to that of any project in use. Returns the function that stops it. */
+  watch(onEdit: () => void): () => void {
+    const files = () => [this.#user, ...this.#projectFiles.values()];
+    this.#onEdit = onEdit;
+    for (const file of files()) this.#poll(file);
+    return () => {
+      this.#onEdit = undefined;
+      for (const file of files()) unwatchFile(file.path, onEdit);
+    };
+  }
+
+  /** Polling sees through links, and through editors that save by renaming. */
+  #poll(file: SettingsFile): void {
+    if (this.#onEdit) watchFile(file.path, { interval: POLL_MS, persistent: false }, this.#onEdit);
   }
 
   #projectFile(project: string | undefined): SettingsFile | undefined {
@@ -88,12 +113,11 @@ export class SettingsStore {
     const path = join(project, ".belay", "config.yml");
     // The home folder, opened as a project.
     if (path === this.path) return undefined;
-    if (!this.#projectFiles.has(project)) this.#projectFiles.set(project, new SettingsFile(path));
-    return this.#projectFiles.get(project);
+    const known = this.#projectFiles.get(project);
+    if (known) return known;
+    const file = new SettingsFile(path);
+    this.#projectFiles.set(project, file);
+    this.#poll(file);
+    return file;
   }
-}
-
-function refuseFatal(problems: SettingsProblem[]): void {
-  const fatal = problems.filter((problem) => problem.fatal);
-  if (fatal.length > 0) throw new UsageError(fatal.map(({ file, message }) => `${file}, ${message}`).join("\n"));
 }

@@ -1,109 +1,178 @@
 import { isDeepStrictEqual } from "node:util";
-import { type Document, isMap, isNode, isScalar, isSeq, type Node, type Pair, parseDocument, stringify } from "yaml";
+import { isAlias, isCollection, isMap, isPair, isScalar, isSeq, parseDocument, type YAMLMap, type YAMLSeq } from "yaml";
+import { isObject, valueAt, withValueAt } from "../protocol/settings/fields.ts";
+import { isBlank, type Range, YamlSource } from "./yaml-source.ts";
 
-type Range = readonly [start: number, end: number];
+type Collection = YAMLMap | YAMLSeq;
+type Splice = [Range, string];
+
+const MAX_SPLICES = 500;
+const OPTIONS = { merge: true, keepSourceTokens: true, logLevel: "error" } as const;
 
 /**
  * Sets one key (undefined deletes it) by splicing the text, because printing the document anew would change the
- * user's indentation, spacing and line endings.
+ * user's indentation, spacing and line endings. No comment is ever dropped.
  */
 export function setYamlKey(text: string, path: readonly string[], value: unknown): string {
-  const document = parseDocument(text);
-  const wanted = withKey(document.toJS(), path, value);
-  if (isDeepStrictEqual(wanted, document.toJS() ?? {})) return text;
   const ending = text.includes("\r\n") ? "\r\n" : "\n";
-  const [[start, end], insert] = splice(text, document, path, wanted);
-  const edited = text.slice(0, start) + insert.replaceAll("\n", ending) + text.slice(end);
-  const result = parseDocument(edited);
-  // Anchors, tags and the like can make a splice mean more than was asked.
-  if (result.errors.length > 0 || !isDeepStrictEqual(result.toJS() ?? {}, wanted)) {
-    throw new Error(`Cannot change ${path.join(".")} without disturbing the rest of the file. Edit it by hand.`);
+  const wanted = withValueAt(read(text)?.data, path, value === undefined ? value : JSON.parse(JSON.stringify(value)));
+  let edited = text;
+  // One difference at a time, until the text reads as wanted: so it cannot come to mean anything else.
+  for (let splices = 0; splices < MAX_SPLICES; splices++) {
+    const current = read(edited);
+    if (!current) break;
+    if (isDeepStrictEqual(current.data, wanted)) return edited;
+    const [[start, end], insert] = spliceRoot(new YamlSource(edited), current.root, current.data, wanted);
+    const next = edited.slice(0, start) + insert.replaceAll("\n", ending) + edited.slice(end);
+    if (next === edited) break;
+    edited = next;
   }
-  return edited;
+  throw new Error(`Cannot change ${path.join(".")} without disturbing the rest of the file. Edit it by hand.`);
 }
 
-function withKey(data: unknown, [key, ...rest]: readonly string[], value: unknown): unknown {
-  if (key === undefined) return value === undefined ? undefined : JSON.parse(JSON.stringify(value));
-  const { [key]: old, ...others } = (data ?? {}) as Record<string, unknown>;
-  if (value === undefined && old === undefined) return data ?? {};
-  const next = withKey(old, rest, value);
-  return next === undefined ? others : { ...(data as object), [key]: next };
-}
-
-function splice(text: string, document: Document, path: readonly string[], wanted: unknown): [Range, string] {
-  let node: unknown = document.contents;
-  let data = wanted;
-  if (!isMap(node)) return addLines(text, text.length, block(data, 0));
-  if (node.flow) return [rangeOf(node), inline(data)];
-  for (const [depth, key] of path.entries()) {
-    if (!isMap<Node, unknown>(node)) break;
-    const indent = columnOf(text, rangeOf(node)[0]);
-    const pair: Pair<Node, unknown> | undefined = node.items.find((item) => String(item.key) === key);
-    data = (data as Record<string, unknown>)[key];
-    if (!pair) return addLines(text, lineEnd(text, rangeOf(node)[1]), block({ [key]: data }, indent));
-    const goesOn = depth < path.length - 1 && isMap(pair.value) && !pair.value.flow && !isEmpty(data);
-    if (!goesOn) return replaceValue(text, pair, data, indent);
-    node = pair.value;
+function read(text: string) {
+  const document = parseDocument(text, OPTIONS);
+  try {
+    return document.errors.length > 0 ? undefined : { root: document.contents, data: document.toJS() ?? {} };
+  } catch {
+    // An alias has lost its anchor.
+    return undefined;
   }
-  throw new Error("The path is empty");
 }
 
-function replaceValue(text: string, pair: Pair<Node, unknown>, data: unknown, indent: number): [Range, string] {
-  const old = pair.value;
-  const keyStart = rangeOf(pair.key)[0];
-  const end = lineEnd(text, rangeOf(isNode(old) ? old : pair.key)[1]);
-  const lines: Range = [keyStart - indent, end];
-  if (data === undefined) return [lines, ""];
-  if (isSeq(old) && !old.flow && Array.isArray(data) && startsWith(data, old.toJSON())) {
-    return addLines(text, end, block(data.slice(old.items.length), columnOf(text, rangeOf(old)[0])));
+function spliceRoot(source: YamlSource, root: unknown, old: unknown, wanted: unknown): Splice {
+  if (isBlank(root)) return addLines(source, source.text.length, source.block(wanted, 0));
+  if (isMap(root) && !root.flow && isEmpty(wanted))
+    return removeItem(source, root, 0) ?? replaceInline(source, root, {});
+  return spliceWithin(source, root, old, wanted) ?? replaceInline(source, root, wanted);
+}
+
+/** Undefined when the node has to be replaced whole. */
+function spliceWithin(source: YamlSource, node: unknown, old: unknown, wanted: unknown): Splice | undefined {
+  if (!isObject(old) || !isObject(wanted) || isEmpty(old) || isEmpty(wanted)) return undefined;
+  if (isSeq(node) && Array.isArray(old) && Array.isArray(wanted)) return spliceList(source, node, old, wanted);
+  return isMap(node) && !Array.isArray(wanted) ? spliceMap(source, node, old, wanted) : undefined;
+}
+
+function spliceMap(source: YamlSource, map: YAMLMap, old: object, wanted: object): Splice | undefined {
+  const differs = (key: string) => !isDeepStrictEqual(valueAt(old, [key]), valueAt(wanted, [key]));
+  // Removals come last, so that the map is never left empty.
+  const key = [...Object.keys(wanted), ...Object.keys(old)].find(differs) ?? "";
+  const value = valueAt(wanted, [key]);
+  const index = map.items.findIndex((pair) => isScalar(pair.key) && String(pair.key.value) === key);
+  const pair = map.items[index];
+  if (!pair) return value === undefined ? undefined : insertItem(source, map, map.items.length, { [key]: value });
+  if (value === undefined) return removeItem(source, map, index);
+  return spliceWithin(source, pair.value, valueAt(old, [key]), value) ?? replaceItem(source, map, index, key, value);
+}
+
+function spliceList(source: YamlSource, list: YAMLSeq, old: unknown[], wanted: unknown[]): Splice | undefined {
+  const longer = wanted.length > old.length ? wanted : old;
+  const index = longer.findIndex((_, at) => !isDeepStrictEqual(old[at], wanted[at]));
+  if (wanted.length > old.length) return insertItem(source, list, index, [wanted[index]]);
+  if (wanted.length < old.length) return removeItem(source, list, index);
+  const within = spliceWithin(source, list.items[index], old[index], wanted[index]);
+  return within ?? replaceItem(source, list, index, undefined, wanted[index]);
+}
+
+/** `item` is a map or list of one. */
+function insertItem(source: YamlSource, parent: Collection, index: number, item: object): Splice {
+  const first = itemStart(source, parent, 0);
+  const column = source.columnOf(first);
+  const previousEnd = source.endOf(parent.items[index - 1]);
+  if (parent.flow) {
+    const text = source.inline(item).slice(1, -1).trim();
+    const comma = source.startsLine(first) ? `,\n${" ".repeat(column)}` : ", ";
+    return index === 0 ? [[first, first], text + comma] : [[previousEnd, previousEnd], comma + text];
   }
-  if (isNode(old) && isInline(old) && (typeof data !== "object" || !isEmpty(old.toJSON()))) {
-    return [rangeOf(old), inline(data)];
+  const last = parent.items.at(-1);
+  const inStyle = isSeq(parent) && isCollection(last) && last.flow && Array.isArray(item);
+  const lines = inStyle ? `${" ".repeat(column)}- ${source.inline(item[0])}\n` : source.block(item, column);
+  if (index === 0) return [[first, first], lines.trimStart() + " ".repeat(column)];
+  return addLines(source, source.lineEnd(previousEnd), lines);
+}
+
+function removeItem(source: YamlSource, parent: Collection, index: number): Splice | undefined {
+  const start = itemStart(source, parent, index);
+  const end = source.endOf(parent.items[index]);
+  if (parent.flow) {
+    const isLast = index === parent.items.length - 1;
+    const range: Range = isLast
+      ? [source.endOf(parent.items[index - 1]), end]
+      : [start, itemStart(source, parent, index + 1)];
+    return keepingComments(source, range, "");
   }
-  const comment = isNode(old) && isInline(old) ? text.slice(rangeOf(old)[1], end).trimEnd() : commentAfter(old);
-  return [lines, block({ [String(pair.key)]: data }, indent).replace("\n", () => `${comment}\n`)];
+  if (!source.startsLine(start)) return undefined;
+  const column = source.columnOf(start);
+  const range: Range = [start - column, source.lineEnd(end)];
+  return [range, asLines(source.commentsIn(range), column)];
 }
 
-function commentAfter(node: unknown): string {
-  return isScalar(node) && node.comment ? ` #${node.comment.split("\n")[0]}` : "";
+function replaceItem(
+  source: YamlSource,
+  parent: Collection,
+  index: number,
+  key: string | undefined,
+  value: unknown,
+): Splice {
+  const item = parent.items[index];
+  const node = isPair(item) ? item.value : item;
+  const isFlow = isCollection(node) && node.flow && node.items.length > 0;
+  const isOneLine =
+    isAlias(node) || (isCollection(node) ? node.flow : isScalar(node) && !node.type?.startsWith("BLOCK"));
+  const fits = parent.flow || isFlow || (isOneLine && (!isObject(value) || isEmpty(value)));
+  if (fits && !isBlank(node)) return replaceInline(source, node, value);
+
+  const start = itemStart(source, parent, index);
+  const data = key === undefined ? [value] : { [key]: value };
+  if (parent.flow) {
+    const range: Range = [start, Math.max(source.endOf(item), source.endOf(node))];
+    return keepingComments(source, range, source.inline(data).slice(1, -1).trim());
+  }
+  const column = source.columnOf(start);
+  const firstLineEnd = source.lineEnd(start + 1);
+  const end = source.lineEnd(source.endOf(item));
+  const beside = source.commentsIn([start, firstLineEnd]).map((comment) => ` ${comment}`);
+  const below = asLines(source.commentsIn([firstLineEnd, end]), column + 2);
+  return [
+    [start, end],
+    source
+      .block(data, column)
+      .trimStart()
+      .replace("\n", () => `${beside.join("")}\n${below}`),
+  ];
 }
 
-function isInline(node: Node): boolean {
-  if (isScalar(node)) return node.source !== "" && !node.type?.startsWith("BLOCK");
-  return (isMap(node) || isSeq(node)) && node.flow === true;
+function replaceInline(source: YamlSource, node: unknown, value: unknown): Splice {
+  return keepingComments(source, [source.startOf(node), source.endOf(node)], source.inline(value, node));
 }
 
-function startsWith(list: unknown[], start: unknown[]): boolean {
-  return list.length > start.length && isDeepStrictEqual(list.slice(0, start.length), start);
+function keepingComments(source: YamlSource, range: Range, text: string): Splice {
+  const indent = " ".repeat(source.columnOf(range[0]) + 1);
+  return [
+    range,
+    text +
+      source
+        .commentsIn(range)
+        .map((comment) => ` ${comment}\n${indent}`)
+        .join(""),
+  ];
 }
 
-function isEmpty(data: unknown): boolean {
-  return data === null || (typeof data === "object" && Object.keys(data).length === 0);
+/** Where the item's key or dash is. */
+function itemStart(source: YamlSource, parent: Collection, index: number): number {
+  const tokens = parent.srcToken?.type === "block-seq" ? parent.srcToken.items[index]?.start : undefined;
+  return tokens?.find(({ type }) => type === "seq-item-ind")?.offset ?? source.startOf(parent.items[index]);
 }
 
-function addLines(text: string, at: number, lines: string): [Range, string] {
+function addLines({ text }: YamlSource, at: number, lines: string): Splice {
   return [[at, at], at === 0 || text[at - 1] === "\n" ? lines : `\n${lines}`];
 }
 
-function block(data: unknown, indent: number): string {
-  return stringify(data, { lineWidth: 0, blockQuote: false }).replace(/^(?=.)/gm, " ".repeat(indent));
+function asLines(comments: string[], column: number): string {
+  return comments.map((comment) => `${" ".repeat(column)}${comment}\n`).join("");
 }
 
-function inline(data: unknown): string {
-  if (typeof data === "string" && data.includes("\n")) return JSON.stringify(data);
-  return stringify(data, { lineWidth: 0, collectionStyle: "flow" }).trimEnd();
-}
-
-function rangeOf(node: Node): Range {
-  return [node.range?.[0] ?? 0, node.range?.[1] ?? 0];
-}
-
-function columnOf(text: string, offset: number): number {
-  return offset - (text.lastIndexOf("\n", offset - 1) + 1);
-}
-
-/** The start of the next line, unless `offset` is at a line's start already. */
-function lineEnd(text: string, offset: number): number {
-  const newline = text.indexOf("\n", offset - 1);
-  return newline === -1 ? text.length : newline + 1;
+function isEmpty(data: unknown): boolean {
+  return isObject(data) && Object.keys(data).length === 0;
 }

@@ -1,12 +1,16 @@
+import { X } from "lucide-react";
 import { memo } from "react";
+import { request } from "../host/client.ts";
 import { useHostQuery } from "../host/queries.ts";
 import { TrustQuestion } from "../trust/TrustQuestion.tsx";
+import { IconButton } from "../ui/controls.tsx";
 import { Callout } from "../ui/feedback.tsx";
 import styles from "./App.module.css";
 
 /** What the settings or the project's folder need from the user. */
 export const Problems = memo(function Problems({ project }: { project?: string }) {
   const problems = useHostQuery("settings.problems", { project }).data ?? [];
+  const notice = useHostQuery("settings.notice", {}).data;
   const status = useHostQuery("projects.status", { path: project ?? "" }, project !== undefined).data;
   const trust = useHostQuery("trust.status", { project: project ?? "" }, project !== undefined).data;
   const asksTrust = trust && trust.configured.length > 0 && (trust.state === "unasked" || trust.state === "changed");
@@ -18,6 +22,19 @@ export const Problems = memo(function Problems({ project }: { project?: string }
         </Callout>
       )}
       {project && asksTrust && <TrustQuestion project={project} status={trust} />}
+      {notice && (
+        <Callout
+          level="info"
+          role="status"
+          action={
+            <IconButton label="Dismiss" onClick={() => request("settings.dismissNotice", {})}>
+              <X />
+            </IconButton>
+          }
+        >
+          {notice}
+        </Callout>
+      )}
       {problems.map(({ file, message, fatal }) => (
         <Callout key={file + message} level={fatal ? "error" : "warning"} role="alert">
           <code>{file}</code>: {message}

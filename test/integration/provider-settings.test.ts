@@ -18,8 +18,8 @@ function setUp(config = "", environment = {}) {
     home,
     environment,
     interactive: true,
-    settings: new SettingsStore(home),
-    secrets: new SecretStore(home),
+    settings: new SettingsStore(home, {}),
+    secrets: new SecretStore(home, { BELAY_KEYCHAIN: "off" }),
   };
   const providers = createProviders({ ...context, announce: (event) => events.push(event) });
   return { ...providers, events, file: (name: string) => readFileSync(join(home, name), "utf8") };

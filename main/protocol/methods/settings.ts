@@ -33,5 +33,8 @@ export const settingsMethods = {
   "settings.hasSecret": returning<boolean>().takes(z.object({ path })),
   /** Stores a secret under the key's dotted path, in place of any in config.yml. Without a value, removes both. */
   "settings.setSecret": returning().takes(z.object({ path, value: z.string().trim().min(1).optional() })),
+  /** What this launch took over from older settings. */
+  "settings.notice": returning<string | null>().takes(z.object({})),
+  "settings.dismissNotice": returning().takes(z.object({})),
   "settings.problems": returning<SettingsProblem[]>().takes(z.object({ project: z.string().optional() })),
 };

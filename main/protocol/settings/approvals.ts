@@ -27,7 +27,10 @@ export const approvalSettings = {
     description: "When Belay asks before it acts",
     labels: { prompt: "Prompt", custom: "Custom", auto: "Auto" },
   }),
-  approval: z.record(z.string(), policyValue).default({}).describe("Policy by tool name"),
+  approval: z
+    .record(z.string(), policyValue)
+    .default({})
+    .meta({ description: "Policy by tool name", keys: TOOL_NAMES }),
   commands: z.array(commandRule).default([]).describe("Policy by command, for bash and ssh"),
 };
 

@@ -6,6 +6,8 @@ declare module "zod" {
     secret?: boolean;
     /** The environment variable that wins over the file. */
     variable?: string;
+    /** Keys of a map that count in any letter case. */
+    keys?: readonly string[];
     /** What a form calls each option of an enum. */
     labels?: Record<string, string>;
   }
