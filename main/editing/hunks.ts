@@ -36,6 +36,7 @@ export function fileDiffOf(name: string, before: TextFile | undefined, splices: 
       takeOld(" ", splice.start);
       takeOld("-", splice.end);
       for (const { text } of splice.rows) hunk.lines.push(`+${text}`);
+      if (before && splice.endsInNewline !== undefined) hunk.finalNewline = splice.endsInNewline ? "added" : "removed";
       diff.removed += splice.end - splice.start;
       diff.added += splice.rows.length;
     }

@@ -39,6 +39,7 @@ export function Hunk({ hunk, name, layout, language, eager, rejected, onRejected
           place
         )}
         {note && <span className={styles.note}>{note}</span>}
+        {hunk.finalNewline && <span className={styles.note}>Final newline {hunk.finalNewline}</span>}
         {rejected && <span className={styles.note}>Left out</span>}
       </div>
       <div className={styles.lines}>

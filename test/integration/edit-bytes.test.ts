@@ -38,6 +38,11 @@ test("a BOM that the model gives a new file is kept like any other", async () =>
   expect(tools.onDisk("f")).toBe("\xef\xbb\xbfb\n");
 });
 
+test("the preview tells of a final newline that goes", async () => {
+  const plan = await fileTools({ f: "a\n" }).plan("replace", { path: "f", old: "a\n", new: "b" });
+  expect(plan.preview.files[0].hunks).toMatchObject([{ lines: ["-a", "+b"], finalNewline: "removed" }]);
+});
+
 const SAMPLES = {
   "utf-16le": "\uFEFFĊ\u0a05 ਅĀ 😀",
   "utf-16be": "\uFEFFĀ\u0a05 😀",

@@ -6,6 +6,8 @@ export const diffHunk = z.object({
   newStart: z.number(),
   /** Each starts with " ", "-" or "+", and has no line ending. */
   lines: z.array(z.string()),
+  /** Set when the hunk adds or removes the newline that ends the file. */
+  finalNewline: z.enum(["added", "removed"]).optional(),
 });
 
 export const fileDiff = z.object({
