@@ -76,7 +76,7 @@ export function matchLargeFile(query: Query, path: string): Promise<number[]> {
 }
 
 export async function matchFolder(query: Query, folder: Place, withIgnored: boolean): Promise<Matches> {
-  const run = { cwd: folder.path, signal: query.signal };
+  const run = { cwd: folder.path, signal: query.signal, mayName: (path: string) => folder.includes(relativeOf(path)) };
   const walk = [...walkOptions(folder.path, withIgnored), "."];
   const found = new Map<string, FileMatches>();
   const take = (printed: string, lines: number[]) => {

@@ -14,6 +14,8 @@ export interface Run {
   cwd: string;
   signal: AbortSignal;
   input?: string;
+  /** Whether a file's errors may be told. Some depend on its text, so a secret file's may not. */
+  mayName?(printedPath: string): boolean;
 }
 
 /** The pattern is not a regular expression. */
@@ -49,11 +51,12 @@ export async function ripgrep(args: string[], run: Run, take: (piece: string) =>
   if (!wantsMore) return undefined;
   if (status === null) return `Stopped after ${TIME_LIMIT_SECONDS} seconds; narrow the path`;
   if (rest) take(rest);
-  return status === 2 ? explain(errors.replace(/^rg: /, "")) : undefined;
+  return status === 2 ? explain(errors.replace(/^rg: /gm, ""), run) : undefined;
 }
 
-function explain(errors: string): string | undefined {
+function explain(errors: string, { mayName = () => true }: Run): string | undefined {
   if (errors.startsWith("No files were searched")) return undefined;
   if (/^(regex|PCRE2|compiled regex)/.test(errors)) throw new PatternError(errors.trim());
-  return `Some files could not be read, such as ${errors.split("\n")[0]}`;
+  const first = errors.split("\n").find((line) => line && mayName(line.replace(/: PCRE2:.*/, "")));
+  return first && `Some files could not be read, such as ${first}`;
 }

@@ -63,6 +63,12 @@ describe("search", () => {
     }
   });
 
+  test("tells of a file that defeats the pattern, unless it is a secret", async () => {
+    const content = `${"a".repeat(60)}!b\n`;
+    expect(await search(fileTools({ slow: content }), "(?=a)(a|aa)+b")).toContain("could not be read, such as ./slow");
+    expect(await search(fileTools({ ".env": content }), "(?=a)(a|aa)+b")).not.toContain("could not be read");
+  });
+
   test("asks before searching a named secret, or through a link that leaves the project", async () => {
     const calls = [".env", "out/*.txt"].map((path) => ({ name: "search", input: { pattern: "KEY", path } }));
     const script = [{ calls: [calls[0]] }, { calls: [calls[1]] }, "Done"];
