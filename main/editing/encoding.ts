@@ -26,6 +26,8 @@ const BINARY_PROBE_BYTES = 8000;
 const SAMPLE_BYTES = 4096;
 /** Below this, chardet is choosing among equals, and the commonest code page is the better bet. */
 const MIN_CONFIDENCE = 25;
+/** With fewer bytes outside ASCII it is confidently wrong: it takes "a=é" for Russian. */
+const MIN_TELLING_BYTES = 8;
 
 /** Undefined for binary data. A wrong guess shows wrong letters, but edits splice bytes and so damage nothing. */
 export async function detectEncoding(bytes: Buffer): Promise<Encoding | undefined> {
@@ -45,9 +47,9 @@ export async function detectEncoding(bytes: Buffer): Promise<Encoding | undefine
     if (startsWith(bytes, bom)) return codec(name, bom);
   }
   if (hasNul) return undefined;
-  const guess = chardet
-    .analyse(sampleOf(bytes))
-    .find(({ name, confidence }) => confidence >= MIN_CONFIDENCE && iconv.encodingExists(name));
+  const sample = sampleOf(bytes);
+  const guesses = sample.filter((byte) => byte > 0x7f).length < MIN_TELLING_BYTES ? [] : chardet.analyse(sample);
+  const guess = guesses.find(({ name, confidence }) => confidence >= MIN_CONFIDENCE && iconv.encodingExists(name));
   return guess?.name === UTF8.name ? UTF8 : codec(guess?.name ?? "windows-1252", NO_BOM);
 }
 

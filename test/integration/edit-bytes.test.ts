@@ -43,6 +43,10 @@ test("the preview tells of a final newline that goes", async () => {
   expect(plan.preview.files[0].hunks).toMatchObject([{ lines: ["-a", "+b"], finalNewline: "removed" }]);
 });
 
+test.each(["a=é", "naïve café"])("a scrap of Latin-1 such as %s is not taken for another code page", async (text) => {
+  expect(await fileTools({ f: bytes(`${text}\n`) }).read("f")).toContain(`1:${text}`);
+});
+
 const SAMPLES = {
   "utf-16le": "\uFEFFĊ\u0a05 ਅĀ 😀",
   "utf-16be": "\uFEFFĀ\u0a05 😀",
