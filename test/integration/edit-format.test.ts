@@ -68,7 +68,7 @@ test("the prompt's examples do what it says", async () => {
   const [given, ...examples] = Array.from(prompt.matchAll(/^\[pet\.py#7C1\]\n((?:.+\n)+)/gm), ([, body]) => body);
   const results = [];
   for (const body of examples) results.push(await patch(body, given.replace(/^\d+:/gm, ""), "pet.py"));
-  const feed = 'feed(\n "rice",\n)\n';
+  const feed = 'feed(\n    "rice",\n)\n';
   expect(results.map(({ after }) => after)).toEqual([
     'NAME = "Bella"\nAGE = 3\nwalk()\nsleep()\n',
     `KIND = "dog"\nNAME = "Rex"\nAGE = 3\nLEGS = 4\n${feed}walk()\n`,
