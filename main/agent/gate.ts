@@ -1,4 +1,5 @@
 import { decide, deniesTool, type Policy } from "../approval/policy.ts";
+import { UNCHECKED } from "../approval/verdict.ts";
 import type { Verdict } from "../protocol/approvals.ts";
 import type { NewEntry } from "../protocol/entries.ts";
 import { messageOf } from "../protocol/errors.ts";
@@ -97,8 +98,11 @@ function refuse(gate: Gate, call: ToolCall, by: Permit["by"], rule: string, text
   return { status: "denied", text, view };
 }
 
-function nobodyToAsk({ reason, critical }: Verdict): string {
-  const remedy = critical ? "in the Belay window" : "in the Belay window, with a rule, or with --approval-mode auto";
+function nobodyToAsk({ reason, critical, rule }: Verdict): string {
+  const remedy =
+    critical || rule === UNCHECKED
+      ? "in the Belay window"
+      : "in the Belay window, with a rule, or with --approval-mode auto";
   return `Not run: this call needs approval, and nobody is here to give it. ${reason} The user can allow it ${remedy}.`;
 }
 

@@ -25,7 +25,7 @@ export interface Span {
 export interface Finding {
   /**
    * `guarded` is for secrets and places outside the project, which an `allow` for a file tool does not cover.
-   * `unreadable` is for a shell line in which something critical could hide.
+   * `unreadable` is for a shell line that cannot be taken apart, which no rule or grant allows.
    */
   level: "free" | "ordinary" | "guarded" | "unreadable" | "critical";
   rule: string;

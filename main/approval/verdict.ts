@@ -23,11 +23,11 @@ export function verdictOn(policy: Policy, tool: string, finding: Finding): Verdi
   }
   // After every deny, so that a critical command only ever tightens.
   if (level === "critical") return { action: "ask", rule, reason, critical: true };
-  if (level === "unreadable") return { action: "ask", rule, reason };
   if (finding.unclear && deniesCommands(policy)) {
     return { action: "ask", rule: UNCHECKED, reason: `${reason} It cannot be checked against the deny rules.` };
   }
   if (policy.mode === "auto") return { action: "allow", rule: "tools.approvalMode: auto", reason: "The mode is auto." };
+  if (level === "unreadable") return { action: "ask", rule, reason };
   if (isGranted(policy, tool, finding)) {
     return { action: "allow", rule: "conversation grant", reason: "Allowed for this conversation." };
   }

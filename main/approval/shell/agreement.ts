@@ -1,6 +1,6 @@
 // The grammar is made for editors, and in places splits a line differently than bash. These checks find such places.
 import type { Node } from "web-tree-sitter";
-import { AMBIGUOUS, Unreadable } from "./syntax.ts";
+import { AMBIGUOUS, Unreadable, type Word } from "./syntax.ts";
 
 function expect(agrees: boolean): void {
   if (!agrees) throw new Unreadable(AMBIGUOUS);
@@ -33,8 +33,19 @@ export function checkWordGaps(source: string, nodes: Node[]): void {
     const isOperator = (node: Node) => node.type === "file_descriptor" || /^[<>&|-]+$/.test(node.type);
     // Digits or `{name}` right before a redirect belong to it.
     if (after.type.endsWith("_redirect")) expect(/^[<>&]/.test(after.text) && !/^(\d+|\{\w+\})$/.test(before.text));
-    else expect(isOperator(before));
+    else expect(isOperator(before) || isCutAfterDollar(source, after));
   });
+}
+
+/** The grammar cuts `$a/$b/c` in two after the second `$`. */
+export function isCutAfterDollar(source: string, rest: Node): boolean {
+  return /^[^\\]\$\w/.test(source.slice(rest.startIndex - 2, rest.startIndex + 1));
+}
+
+/** The grammar loses the `-` of `python3 - <<EOF`. */
+export function droppedDash(source: string, statement: Node): Word | undefined {
+  if (source.slice(statement.endIndex, statement.nextSibling?.startIndex) !== " - ") return undefined;
+  return { start: statement.endIndex + 1, end: statement.endIndex + 2, text: "-", known: true };
 }
 
 function forEachGap(source: string, nodes: Node[], check: (gap: string, before: Node, after: Node) => void): void {

@@ -35,6 +35,7 @@ export function whyNotPlain(scene: Scene, command: Command): string | undefined 
   const [variable] = riskyVariables(command);
   if (scene.host || name !== programOf(command)) return ordinary(scene, command).reason;
   if (variable) return `Sets ${variable.text.split("=")[0]}, which can change what ${name} does.`;
+  if (command.input?.known === false) return `Gives ${name} text that is only decided while it runs.`;
   if (scene.shell.tainted) return `This shell has changed ${scene.shell.tainted}, so ${name} may do more than read.`;
   return scene.policy.tools.read === "deny" ? `Runs ${name}, while the settings deny the read tool.` : undefined;
 }

@@ -100,8 +100,9 @@ function findLaunch(command: Command): Launch | undefined {
     } else own.push(word);
   }
   if (clauses.length === 0) return undefined;
+  const remover = clauses.find((words) => programOf({ words }) === "rm")?.[0];
   return {
-    own,
+    own: remover ? [...own, { ...remover, text: "-delete" }] : own,
     commands: clauses.map((words) => innerCommand(command, fillIn(words, "{}"))),
     scripts: [],
     moves: command.words.some(({ text }) => /^-(exec|ok)dir$/.test(text)),

@@ -10,8 +10,19 @@ import { parseLine } from "./parse.ts";
 import { assessSecretArguments, judgeSource, READ_ONLY } from "./reading.ts";
 import { type Assessment, applyRules } from "./rules.ts";
 import { expandGlobs, type Scene } from "./scene.ts";
-import { type Command, type Construct, programOf, type Redirect, type Step, Unreadable, type Word } from "./syntax.ts";
+import {
+  AMBIGUOUS,
+  type Command,
+  type Construct,
+  programOf,
+  type Redirect,
+  type Step,
+  Unreadable,
+  type Word,
+} from "./syntax.ts";
 import { FETCHERS } from "./tables/launchers.ts";
+import { RESERVED_WORDS } from "./tables/names.ts";
+import { unreadableLine } from "./unreadable.ts";
 
 const MAX_LOOKUPS = 3000;
 const MAX_LAUNCHES = 50;
@@ -64,19 +75,13 @@ async function examineScript(outer: Scene, source: string): Promise<Finding[]> {
   const { steps, problem } = await parseLine(source);
   const scene = { ...outer, fetches: outer.fetches || steps.some(fetches) };
   const findings: Finding[] = [];
-  const unreadable = (why: string): Finding => ({
-    level: "unreadable",
-    rule: "unreadable",
-    reason: `Belay cannot check this line: ${why}.`,
-    span: { start: 0, end: source.length },
-  });
   try {
     for (const step of steps) findings.push(...(await examineStep(scene, step, source)));
   } catch (error) {
     if (!(error instanceof Unreadable)) throw error;
-    findings.push(unreadable(error.message));
+    return [...unreadableLine(source, error.message), ...findings];
   }
-  return problem ? [unreadable(problem), ...findings] : findings;
+  return problem ? [...unreadableLine(source, problem), ...findings] : findings;
 }
 
 function fetches(step: Step): boolean {
@@ -112,9 +117,13 @@ function examineRedirect(scene: Scene, { start, end, writes, target }: Redirect)
 
 async function examineCommand(scene: Scene, written: Command, source: string): Promise<Finding[]> {
   const command = withGuessedName(written);
+  // The grammar takes whatever follows `time` for a simple command, a group or a loop too.
+  if (RESERVED_WORDS.has(programOf(written))) throw new Unreadable(AMBIGUOUS);
   const launch = launchOf(command);
   if (!launch) return [applyRules(scene, command, await assessCommand(scene, command))];
-  if (--scene.budget.launches < 0) throw new Unreadable("it nests too many commands");
+  // Each level goes over the remaining words again, so a long command counts for more.
+  scene.budget.launches -= 1 + command.words.length / 100;
+  if (scene.budget.launches < 0) throw new Unreadable("it nests too many commands");
 
   const own = applyRules(scene, command, await assessLauncher(scene, command, launch));
   const inner = await examineLaunched(scene, launch, source);
@@ -158,7 +167,7 @@ async function examineLaunched(outer: Scene, launch: Launch, source: string): Pr
     const inner = await examineScript(scene, script.text);
     // A `cd` in there may or may not outlast the script.
     scene.shell.folders = [...new Set([...before, ...scene.shell.folders])];
-    const readable = script.known ? inner : inner.filter(({ level }) => level !== "unreadable");
+    const readable = script.known ? inner : inner.filter(({ rule }) => rule !== "unreadable");
     findings.push(...readable.map((finding) => ({ ...finding, span: placeIn(source, script, finding.span) })));
   }
   return findings;

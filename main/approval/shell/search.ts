@@ -15,6 +15,8 @@ const MAX_ENTRIES = 20_000;
 /** These hold no secrets of the user's in readable form, and would use up the limit. */
 const PASSED_OVER = [".git", "node_modules"];
 
+const SOURCE_TYPE = /^(c|cpp|css|go|html|java|js|md|py|ruby|rust|ts)$/;
+
 interface Scope {
   hidden: boolean;
   followsLinks?: boolean;
@@ -38,10 +40,16 @@ export async function judgeSearch(
     operands.length > 0 && operands.every((word) => word.glob || pathsOf(scene, word).every(existsSync));
   const roots = namesFiles ? named : [...named, ...pathsOf(scene, here)];
 
+  if (searchesOnlySource(search, parsed)) return undefined;
   const reason = await findSecret(scene, roots.filter(isFolder), scopeOf(search, parsed));
   // No word of the command names the secret, so no rule can.
   const guarded = [{ ...here, known: false }];
   return reason ? { level: "guarded", rule: "read-secret", reason, readOnly: true, guarded } : undefined;
+}
+
+function searchesOnlySource(search: Search, parsed: Arguments): boolean {
+  const types = valuesOf(parsed, search.types);
+  return types.length > 0 && types.every(({ text }) => SOURCE_TYPE.test(text)) && !hasOption(parsed, search.include);
 }
 
 function scopeOf(search: Search, parsed: Arguments): Scope {

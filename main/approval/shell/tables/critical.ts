@@ -17,6 +17,8 @@ const FORCE_PUSH = {
   rule: "force-push",
   reason: "Overwrites or deletes history on the remote.",
 };
+const DISCARD = { rule: "git-discard", reason: "Throws away all uncommitted changes." };
+const WHOLE_TREE = /(^| )(\.\/?|:\/|\*)( |$)/;
 const DISK = { rule: "disk", reason: "Can destroy a disk's contents." };
 const POWER = { rule: "power", reason: "Shuts down or restarts the machine." };
 const REMOTE_SHELL = {
@@ -32,7 +34,10 @@ const GIT_SETTINGS = {
 export const CRITICAL_USES: CriticalUse[] = [
   { ...FORCE_PUSH, options: "-f -d --force --force-with-lease --mirror --delete --prune" },
   { ...FORCE_PUSH, arguments: /(^| )[+:]\S/ },
-  { program: /^git reset$/, options: "--hard", rule: "git-reset", reason: "Throws away all uncommitted changes." },
+  { ...DISCARD, program: /^git reset$/, options: "--hard" },
+  { ...DISCARD, program: /^git (checkout|switch)$/, options: "-f --force --discard-changes" },
+  { ...DISCARD, program: /^git (checkout|restore)$/, arguments: WHOLE_TREE, except: "-S --staged" },
+  { ...DISCARD, program: /^git restore$/, arguments: WHOLE_TREE, options: "-W --worktree" },
   {
     program: /^git clean$/,
     arguments: /^(?!(-[dfxX]+ )*(-[dfxX]*n[dfxX]*|--dry-run)( -[dfxX]+)*( [^-\s]\S*)*$)/,

@@ -98,6 +98,7 @@ export const EMBEDDED_COMMAND = [
   /^(ssh|scp|rsync) .*(proxy|local)command/is,
   /^fd(find)? .*-(x|X|-exec)\b/s,
   /^deno eval /,
+  /^g?sed .*([ \d$;{]|\/[gip]*)e[gip]*( |$)/s,
 ];
 
 /** Programs whose output nobody has seen. */

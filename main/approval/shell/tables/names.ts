@@ -10,6 +10,8 @@ export const HARMLESS_VARIABLE =
 /** By custom a lower-case variable is the script's own. These are the ones that programs or zsh read. */
 export const SCRIPT_VARIABLE = /^(?!\w*_proxy\b|npm_|(c?d?|f|man)path\b)[a-z][a-z\d_]*\+?=/;
 
+export const RESERVED_WORDS = set("{ } ! if then elif else fi for while until do done case esac select function");
+
 /** After these, a familiar name may run something else. */
 export const SHELL_CHANGERS = set("export declare typeset readonly source . alias hash enable shopt");
 

@@ -28,6 +28,8 @@ export interface Search {
   hiddenWith?: string;
   /** Options whose values are globs for the names to read. */
   include?: string;
+  /** Options whose values are the kinds of file to read, such as `py`. */
+  types?: string;
   /** Options whose values are names of folders to pass over. */
   excludeFolder?: string;
 }
@@ -39,6 +41,9 @@ const AT_MOST_ONE = /^\S*$/;
 const SED_ADDRESS = String.raw`(\d+|\$|/[^/\\\n[]*/)`;
 const SED_SUBSTITUTE = String.raw`s/[^/\\\n[]*/[^/\\\n]*/[gip\d]*`;
 const SED_STEP = String.raw`(${SED_ADDRESS}(,(${SED_ADDRESS}|\+\d+))?)?([pdq=]|${SED_SUBSTITUTE})`;
+
+/** Short, with no pipe, no redirect of what it prints, and no way to other files, programs or the environment. */
+const AWK_PROGRAM = /^(?=.{0,2000}$)(?!.*(system|getline|ENVIRON|ARG[CV]|SYMTAB|[@]|\\\n|(?<!\|)\|(?!\|)|print.*>))/s;
 
 const GREP_VALUED = "-e -m -A -B -C --regexp --max-count --after-context --before-context --context";
 const grep: Reader = {
@@ -97,6 +102,7 @@ export const READERS = new Map<string, Reader>(
     // Its second operand is the file to write.
     uniq: { shows: "content", operands: AT_MOST_ONE, only: "-c -d -u -i --count" },
     sed: { shows: "content", only: "-n -E -r --quiet", script: new RegExp(`^${SED_STEP}(; ?${SED_STEP})*$`) },
+    awk: { shows: "content", only: "-F", valued: "-F", script: AWK_PROGRAM },
     jq: {
       shows: "content",
       only: "-r -c -s -e -S -M -j --raw-output --compact-output --slurp --sort-keys",
@@ -113,6 +119,7 @@ export const READERS = new Map<string, Reader>(
         exceptWith: "--files",
         hiddenWith: "-. -u -g -t --hidden --unrestricted --glob --iglob --type",
         include: "-g --glob --iglob",
+        types: "-t --type",
       },
     },
     ...each("python python3 ruby gcc clang", version),
@@ -121,7 +128,11 @@ export const READERS = new Map<string, Reader>(
     ...each("status ls-files ls-tree rev-parse merge-base describe check-ignore show-ref", gitNames, "git "),
     ...each("diff log show shortlog rev-list cat-file", gitContent, "git "),
     "git blame": { shows: "content", unsafe: `${GIT_UNSAFE} -S --contents --ignore-revs-file` },
-    "git grep": { ...grep, unsafe: `${GIT_UNSAFE} -f --open-files-in-pager --recurse-submodules`, search: {} },
+    "git grep": {
+      ...grep,
+      unsafe: `${GIT_UNSAFE} -f --open-files-in-pager --recurse-submodules`,
+      search: { when: "--untracked" },
+    },
     "git branch": {
       shows: "nothing",
       only: `${GIT_LISTING} -a -r -v --all --remotes --verbose --show-current --no-color`,
