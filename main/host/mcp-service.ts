@@ -55,8 +55,8 @@ export class McpService {
   }
 
   async instructions(project: string, signal?: AbortSignal): Promise<string[]> {
-    return (await this.#started(project, signal)).entries.flatMap(({ config, server: { catalog, secrets } }) => {
-      const notes = secrets.hide(catalog?.instructions ?? "").replace(/<\/(?=notes)/gi, "<\\/");
+    return (await this.#started(project, signal)).entries.flatMap(({ config, server: { catalog } }) => {
+      const notes = catalog?.instructions.replace(/<\/(?=notes)/gi, "<\\/");
       return notes ? `The MCP server ${config.name} says this about its own tools:\n<notes>\n${notes}\n</notes>` : [];
     });
   }

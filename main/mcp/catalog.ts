@@ -1,15 +1,14 @@
 import type { Client, RequestOptions } from "@modelcontextprotocol/client";
 import * as z from "zod";
 import { messageOf } from "../protocol/errors.ts";
+import type { ServerLog } from "./log.ts";
 import { adaptSchema } from "./schema.ts";
+import type { Secrets } from "./secrets.ts";
 
 const MAX_PAGES = 100;
 const MAX_DESCRIPTION = 4000;
 
-const prose = z
-  .string()
-  .catch("")
-  .transform((text) => text.slice(0, MAX_DESCRIPTION).toWellFormed().trim());
+const prose = z.string().catch("");
 const listedTool = z.object({
   name: z.string().min(1),
   description: prose,
@@ -42,11 +41,12 @@ export interface Catalog {
 export async function readCatalog(
   client: Client,
   options: RequestOptions,
-  log: (line: string) => void,
+  { log, secrets }: { log: ServerLog; secrets: Secrets },
 ): Promise<Catalog> {
   const offers = client.getServerCapabilities() ?? {};
+  const tidy = (text = "") => secrets.hide(text).slice(0, MAX_DESCRIPTION).toWellFormed().trim();
   const withoutPrompts = (error: unknown) => {
-    log(`Its prompts could not be listed: ${messageOf(error)}`);
+    log.note(`Its prompts could not be listed: ${messageOf(error)}`);
     return [];
   };
   const [tools, prompts] = await Promise.all([
@@ -56,14 +56,14 @@ export async function readCatalog(
   const catalog: Catalog = {
     tools: [],
     setAside: [],
-    prompts: byName(prompts),
+    prompts: byName(prompts).map((prompt) => ({ ...prompt, description: tidy(prompt.description) })),
     hasResources: Boolean(offers.resources),
-    instructions: prose.parse(client.getInstructions()),
+    instructions: tidy(client.getInstructions()),
   };
   for (const { name, description, inputSchema, execution } of byName(tools)) {
     try {
       if (execution?.taskSupport === "required") throw new Error("it runs only as an MCP task");
-      catalog.tools.push({ name, description, parameters: adaptSchema(inputSchema) });
+      catalog.tools.push({ name, description: tidy(description), parameters: adaptSchema(inputSchema) });
     } catch (error) {
       catalog.setAside.push({ name, reason: messageOf(error) });
     }

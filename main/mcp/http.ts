@@ -9,7 +9,9 @@ import {
 } from "@modelcontextprotocol/client";
 import { UsageError } from "../protocol/errors.ts";
 import type { HttpTarget } from "./config.ts";
+import { fetchViaProxy } from "./fetch.ts";
 import type { Account } from "./oauth.ts";
+import type { Secrets } from "./secrets.ts";
 
 /** The code of the error that stands in for an answer that will never come. */
 export const CUT_OFF = -32_900;
@@ -35,28 +37,26 @@ class HttpTransport extends StreamableHTTPClientTransport {
   }
 }
 
-export async function httpTransport(target: HttpTarget, account: Account): Promise<Transport> {
+export async function httpTransport(target: HttpTarget, account: Account, secrets: Secrets): Promise<Transport> {
   const url = URL.canParse(target.url) ? new URL(target.url) : undefined;
   if (!url || !/^https?:$/.test(url.protocol)) throw new UsageError("Its url must start with http:// or https://.");
   if (url.username || url.password) throw new UsageError('Its url holds a user name or password. Put it in "headers".');
   const headers = headersOf(target);
-  const noteChallenge: FetchLike = async (address, init) => {
-    const response = await fetch(address, init);
+  const send: FetchLike = async (address, init) => {
+    // Not as `requestInit`, which the SDK also sends to the sign-in service.
+    const own = new URL(address).origin === url.origin ? Object.fromEntries(headers) : {};
+    const all = { ...own, ...Object.fromEntries(new Headers(init?.headers)) };
+    secrets.add(all.authorization);
+    const response = await fetchViaProxy(address, { ...init, headers: all });
     if (response.headers.has("www-authenticate")) account.challenge = extractWWWAuthenticateParams(response);
     return response;
   };
   const options = {
-    // Not as `requestInit`, which the SDK also sends to the sign-in service.
-    fetch: ((address, init) =>
-      noteChallenge(address, new URL(address).origin === url.origin ? withHeaders(init, headers) : init)) as FetchLike,
+    fetch: send,
     authProvider: headers.has("authorization") ? undefined : await account.provider(),
     onInsufficientScope: "throw" as const,
   };
   return target.kind === "sse" ? new SSEClientTransport(url, options) : new HttpTransport(url, options);
-}
-
-function withHeaders(init: RequestInit | undefined, own: Headers): RequestInit {
-  return { ...init, headers: { ...Object.fromEntries(own), ...Object.fromEntries(new Headers(init?.headers)) } };
 }
 
 function headersOf(target: HttpTarget): Headers {

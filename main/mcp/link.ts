@@ -47,6 +47,7 @@ export interface Failure {
 /** These take code or settings from the folder that they start in. */
 const LAUNCHERS = /^(npx|npm|pnpm|pnpx|yarn|bun|bunx|deno|uv|uvx|poetry|pipenv|bundle|cargo|go)(\.\w+)?$/i;
 const GOODBYE_MS = 500;
+const MAX_LISTINGS = 5;
 
 /** One connection to a server, from its start to its end. Loading this file loads the SDK. */
 export class Link {
@@ -54,7 +55,8 @@ export class Link {
   #client: Client | undefined;
   #transport: Transport | undefined;
   #state: "opening" | "open" | "closed" = "opening";
-  #listing: Promise<unknown> = Promise.resolve();
+  #isListing = false;
+  #listIsStale = false;
   #isChecking = false;
 
   constructor(
@@ -63,7 +65,7 @@ export class Link {
     private readonly owner: Owner,
     private readonly options: RequestOptions,
   ) {
-    if (target.kind !== "stdio") this.account = new Account(target, surroundings.store, owner.secrets);
+    if (target.kind !== "stdio") this.account = new Account(target, surroundings.store);
   }
 
   get client(): Client {
@@ -122,7 +124,7 @@ export class Link {
   }
 
   async #transportTo(target: Target): Promise<Transport> {
-    if (target.kind !== "stdio") return httpTransport(target, this.account as Account);
+    if (target.kind !== "stdio") return httpTransport(target, this.account as Account, this.owner.secrets);
     const { environment, ledger } = this.surroundings;
     const env = { ...(await environment.forChildren()), ...target.env };
     return new StdioTransport({ ...target, env, cwd: this.#folderFor(target) }, ledger, (text) =>
@@ -141,8 +143,7 @@ export class Link {
   #createClient(mode: "legacy" | "auto"): Client {
     const { log } = this.owner;
     const { project } = this.surroundings;
-    const onChanged = () => void this.#list().catch((error) => log.note(describeFailure(error)));
-    const relist = { autoRefresh: false, debounceMs: 0, onChanged };
+    const relist = { autoRefresh: false, debounceMs: 0, onChanged: () => this.#listChanged() };
     const listChanged: ListChangedHandlers = { tools: relist, prompts: relist };
     const client = new Client(
       { name: "belay", title: "Belay", version },
@@ -159,14 +160,25 @@ export class Link {
     return client;
   }
 
-  /** One at a time, so that an older answer never replaces a newer one. */
-  #list(): Promise<void> {
-    const listed = this.#listing.then(async () => {
-      const catalog = await readCatalog(this.client, this.options, (line) => this.owner.log.note(line));
-      if (this.#state !== "closed") this.owner.onCatalog(catalog);
-    });
-    this.#listing = listed.catch(() => {});
-    return listed;
+  /** Many servers add tools just after the handshake, so a list that changed while it was read is read again. */
+  async #list(): Promise<void> {
+    this.#isListing = true;
+    try {
+      for (let round = 1; ; round++) {
+        this.#listIsStale = false;
+        const catalog = await readCatalog(this.client, this.options, this.owner);
+        if (this.#state === "closed") return;
+        if (!this.#listIsStale || round === MAX_LISTINGS) return this.owner.onCatalog(catalog);
+      }
+    } finally {
+      this.#isListing = false;
+    }
+  }
+
+  #listChanged(): void {
+    this.#listIsStale = true;
+    if (this.#state !== "open" || this.#isListing) return;
+    this.#list().catch((error) => this.owner.log.note(describeFailure(error)));
   }
 
   /** HTTP has no moment at which the link closes, so after any trouble a ping tells whether it still stands. */

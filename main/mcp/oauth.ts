@@ -13,7 +13,7 @@ import { UsageError } from "../protocol/errors.ts";
 import type { SecretStore } from "../storage/secrets.ts";
 import { listenForCallback } from "./callback.ts";
 import type { HttpTarget } from "./config.ts";
-import type { Secrets } from "./secrets.ts";
+import { fetchViaProxy } from "./fetch.ts";
 
 const stored = z.object({
   version: z.literal(1),
@@ -32,7 +32,7 @@ interface Session {
   discovery?: OAuthDiscoveryState;
 }
 
-export interface SignIn {
+interface SignIn {
   /** The page where the user agrees. */
   url: string;
   finished: Promise<void>;
@@ -47,7 +47,6 @@ export class Account {
   constructor(
     private readonly target: HttpTarget,
     private readonly store: SecretStore,
-    private readonly secrets: Secrets,
   ) {
     this.#key = `mcp ${target.url}`;
   }
@@ -90,7 +89,7 @@ export class Account {
         page = url;
       },
     };
-    const fetchFn = (url: string | URL, init?: RequestInit) => fetch(url, { ...init, signal });
+    const fetchFn = (url: string | URL, init?: RequestInit) => fetchViaProxy(url, { ...init, signal });
     const options = { serverUrl, scope, resourceMetadataUrl: this.challenge.resourceMetadataUrl, fetchFn };
     try {
       await auth(provider, options);
@@ -108,10 +107,6 @@ export class Account {
   /** Saves only along with tokens, so that a sign-in that is given up leaves the earlier one as it was. */
   #providerFor(session: Session): OAuthClientProvider {
     let verifier = "";
-    const save = (tokens: StoredOAuthTokens | undefined) => {
-      this.#hide(tokens);
-      return this.store.set(this.#key, JSON.stringify({ ...session, version: 1, tokens }));
-    };
     return {
       redirectUrl: session.redirectUrl,
       clientMetadataUrl: this.target.oauth.clientMetadataUrl,
@@ -132,7 +127,7 @@ export class Account {
         verifier = value;
       },
       tokens: () => undefined,
-      saveTokens: save,
+      saveTokens: (tokens) => this.store.set(this.#key, JSON.stringify({ ...session, version: 1, tokens })),
       // Only a click on Sign in opens a browser.
       redirectToAuthorization() {},
     };
@@ -140,13 +135,6 @@ export class Account {
 
   async #load(): Promise<Session | undefined> {
     const text = await this.store.get(this.#key);
-    const session = text ? (stored.safeParse(JSON.parse(text)).data as Session | undefined) : undefined;
-    this.#hide(session?.tokens);
-    return session;
-  }
-
-  #hide(tokens: StoredOAuthTokens | undefined): void {
-    this.secrets.add(tokens?.access_token);
-    this.secrets.add(tokens?.refresh_token);
+    return text ? (stored.safeParse(JSON.parse(text)).data as Session | undefined) : undefined;
   }
 }

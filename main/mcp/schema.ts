@@ -10,7 +10,9 @@ const SCHEMA_MAPS = new Set(["properties", "patternProperties", "$defs", "defini
 const SCHEMA_LISTS = new Set(["anyOf", "oneOf", "allOf", "prefixItems"]);
 const SCHEMAS = new Set(["items", "additionalProperties", "propertyNames", "contains", "not", "if", "then", "else"]);
 const NUMBERS = /^((min|max)(imum|Length|Items|Properties)|exclusiveM(in|ax)imum|multipleOf)$/;
-const TEXTS = /^(title|description|format|pattern)$/;
+const TEXTS = /^(title|description|format)$/;
+/** llama.cpp refuses a pattern without anchors, and OpenAI one in a dialect that it does not know. */
+const PLAIN_PATTERN = /^\^(?!.*(\(\?[^:]|\\[pPk\d])).*\$$/;
 
 /**
  * Turns a tool's input schema into one that every provider takes, since a single refused schema fails each request.
@@ -53,6 +55,7 @@ function tidyKeyword(key: string, value: unknown, inner: (value: unknown) => unk
   if (SCHEMAS.has(key)) return inner(isFilledList(value) ? { anyOf: value } : value);
   if (NUMBERS.test(key)) return typeof value === "number" ? value : undefined;
   if (TEXTS.test(key)) return typeof value === "string" ? value.toWellFormed() : undefined;
+  if (key === "pattern") return PLAIN_PATTERN.test(String(value)) ? value : undefined;
   if (key === "type") return [value].flat().every((type) => TYPES.has(type as string)) ? value : undefined;
   if (key === "required") return isFilledList(value) ? [...new Set(value.map(String))] : undefined;
   if (key === "enum" || key === "examples") return isFilledList(value) ? value : undefined;

@@ -1,4 +1,8 @@
+import { once } from "node:events";
 import { readFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { connect } from "node:net";
+import { pipeline } from "node:stream";
 import { expect, onTestFinished, test } from "vitest";
 import { isRunning } from "../../main/processes/process-table.ts";
 import { runCli, startCli } from "../support/cli.ts";
@@ -6,6 +10,7 @@ import { tempFolder } from "../support/folders.ts";
 import { tempHome } from "../support/home.ts";
 import { call, configure, stub } from "../support/mcp.ts";
 import { eventually } from "../support/mcp-host.ts";
+import { startHttpServer } from "../support/mcp-http.ts";
 import { startModel } from "../support/model/index.ts";
 
 const RUN = ["run", "Go", "--approval-mode", "auto"];
@@ -41,6 +46,23 @@ test("a server ends even when Belay is killed", async () => {
   expect(isRunning(pid)).toBe(true);
   child.kill("SIGKILL");
   await eventually(() => !isRunning(pid));
+});
+
+test("a server is reached through the proxy that the environment names", async () => {
+  const server = await startHttpServer();
+  const tunnels = [];
+  const proxy = createServer().on("connect", (request, socket) => {
+    tunnels.push(request.url);
+    socket.write("HTTP/1.1 200 OK\r\n\r\n");
+    pipeline(socket, connect(Number(new URL(server.url).port), "127.0.0.1"), socket, () => {});
+  });
+  onTestFinished(() => [server, proxy].forEach((each) => void each.close()));
+  await once(proxy.listen(0, "127.0.0.1"), "listening");
+  const options = await setUp([call("r_whoami"), "Done."]);
+  configure(options.home, { r: { url: "http://mcp.invalid/mcp" } });
+  await runCli(RUN, { ...options, environment: { HTTP_PROXY: `http://127.0.0.1:${proxy.address().port}` } });
+  expect(server.calls).toEqual(["whoami"]);
+  expect(tunnels).toContain("mcp.invalid:80");
 });
 
 test("the example server in the manual works", async () => {

@@ -36,20 +36,23 @@ test("a server that speaks only the 2026 protocol works", async () => {
   expect(conversation.results()).toMatchObject([{ status: "ok" }]);
 });
 
-test("a call whose connection drops fails at once, and is not sent again", async () => {
-  const server = await remote();
-  const script = [call("r_hang"), call("r_whoami"), "Done."];
-  const { conversation } = await startWithServers({ r: { url: server.url } }, { script });
-  await conversation.send("Go");
-  await eventually(() => server.calls.length);
-  server.dropConnections();
-  await conversation.ended();
-  expect(conversation.results()).toMatchObject([
-    { status: "error", text: expect.stringContaining("was not sent again") },
-    { status: "ok" },
-  ]);
-  expect(server.calls).toEqual(["hang", "whoami"]);
-});
+test.each(["/mcp", "/sse"])(
+  "a call to %s whose connection drops fails at once, and is not sent again",
+  async (path) => {
+    const server = await remote();
+    const script = [call("r_hang"), call("r_whoami"), "Done."];
+    const { conversation } = await startWithServers({ r: { url: new URL(path, server.url) } }, { script });
+    await conversation.send("Go");
+    await eventually(() => server.calls.length);
+    server.dropConnections();
+    await conversation.ended();
+    expect(conversation.results()).toMatchObject([
+      { status: "error", text: expect.stringContaining("was not sent again") },
+      { status: "ok" },
+    ]);
+    expect(server.calls).toEqual(["hang", "whoami"]);
+  },
+);
 
 test("a call that an ended session turned away runs once, in a new session", async () => {
   const server = await remote();

@@ -141,6 +141,19 @@ describe("calls", () => {
     expect(structured.text).toBe('{"answer":42}');
   });
 
+  test("fail with the cause when the answer is late or too large", async () => {
+    const pages = [{ tools: [{ name: "huge" }] }];
+    const servers = { big: stub({ pages }).entry, slow: { ...stub().entry, timeout: 5000 } };
+    const { conversation } = await startWithServers(servers, {
+      script: [call("big_huge"), call("slow_hang"), "Done."],
+    });
+    await conversation.turn("Go");
+    expect(conversation.results().map(({ text }) => text)).toEqual([
+      expect.stringContaining("more than 32 MiB"),
+      expect.stringContaining("No answer within 5000 ms"),
+    ]);
+  });
+
   test("are cancelled at the server by Stop", async () => {
     const server = stub();
     const { conversation } = await startWithServers({ s: server.entry }, { script: [call("s_hang")] });

@@ -1,7 +1,12 @@
 import { createHash, randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { serve } from "@hono/node-server";
-import { createMcpHandler, McpServer, WebStandardStreamableHTTPServerTransport } from "@modelcontextprotocol/server";
+import {
+  createMcpHandler,
+  McpServer,
+  type Transport,
+  WebStandardStreamableHTTPServerTransport,
+} from "@modelcontextprotocol/server";
 import * as z from "zod";
 
 /**
@@ -15,6 +20,7 @@ export async function startHttpServer({ key = undefined, oauth = false, modernOn
   const requests = [];
   const modern = createMcpHandler(createServer, { legacy: "reject" });
   let challenge: string;
+  let sse: Transport;
 
   function createServer() {
     const server = new McpServer({ name: "remote", version: "1" });
@@ -46,6 +52,28 @@ export async function startHttpServer({ key = undefined, oauth = false, modernOn
       const isRefused = oauth ? !accessTokens.has(given.replace("Bearer ", "")) : key && given !== key;
       const headers = { "www-authenticate": `Bearer resource_metadata="${origin}/resource"` };
       return isRefused ? new Response(`Unknown key ${given}`, { status: 401, headers }) : answerMcp(request);
+    },
+    // The transport of protocol 2024-11-05, which the SDK's server no longer has.
+    "/sse"(request: Request) {
+      if (request.method !== "GET") return new Response(null, { status: 405 });
+      const body = new ReadableStream({
+        async start(stream) {
+          const emit = (event: string, data: string) =>
+            stream.enqueue(Buffer.from(`event: ${event}\ndata: ${data}\n\n`));
+          sse = {
+            async start() {},
+            async close() {},
+            send: async (message) => emit("message", JSON.stringify(message)),
+          };
+          await createServer().connect(sse);
+          emit("endpoint", "/messages");
+        },
+      });
+      return new Response(body, { headers: { "content-type": "text/event-stream" } });
+    },
+    async "/messages"(request: Request) {
+      sse.onmessage(await request.json());
+      return new Response(null, { status: 202 });
     },
     "/resource": () => Response.json({ resource: url, authorization_servers: [origin] }),
     "/.well-known/oauth-authorization-server": () =>

@@ -23,6 +23,7 @@ const tools = {
   reply: (input) => input,
   token: () => text(`the token is ${process.env.API_TOKEN}, the mode ${process.env.MODE}`),
   flood: ({ lines }) => text(Array.from({ length: lines }, (_, index) => `line ${index}`).join("\n")),
+  huge: () => text("x".repeat(33 * 2 ** 20)),
   hang: () => new Promise(() => {}),
   crash: () => process.exit(3),
   change() {

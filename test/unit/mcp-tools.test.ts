@@ -35,11 +35,15 @@ test("the habits of older drafts are mended", () => {
     list: { type: "array" },
     pair: { type: "array", items: [text, text] },
     size: { type: "int", required: true, exclusiveMinimum: true, description: null },
+    code: { pattern: "^[a-z]+$" },
+    word: { pattern: "\\p{L}" },
   };
   expect(adaptSchema({ properties }).properties).toEqual({
     list: { type: "array", items: {} },
     pair: { type: "array", items: { anyOf: [text, text] } },
     size: {},
+    code: { pattern: "^[a-z]+$" },
+    word: {},
   });
 });
 
