@@ -115,6 +115,11 @@ export class PtyShell {
 
   type(data: string): void {
     this.#reusable = false;
+    this.answer(data);
+  }
+
+  /** Types what the command is known to be reading, so the shell stays reusable. */
+  answer(data: string): void {
     if (this.#exitCode === undefined) this.#tracked.child.write(data);
   }
 

@@ -6,6 +6,7 @@ import {
   Pencil,
   Plug,
   Search,
+  Server,
   SquareCode,
   SquareTerminal,
   Users,
@@ -35,6 +36,8 @@ const TOOLS = new Map([
   ["recall", { verb: "Recall", Icon: Brain }],
   ["retain", { verb: "Remember", Icon: Brain }],
   ["reflect", { verb: "Reflect", Icon: Brain }],
+  ["ssh", { verb: "Run on", Icon: Server }],
+  ["job", { verb: "Job", Icon: SquareTerminal }],
   ["bash", { verb: "Run", Icon: SquareTerminal }],
 ]);
 

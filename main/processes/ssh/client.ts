@@ -98,7 +98,7 @@ async function runOn(connection: Connection, call: SshCall): Promise<SshOutcome>
       output,
       // A late answer must not start a command that has been reported as not run.
       mayStart: () => waiting && !call.signal.aborted && !CHANGED_KEY.test(sink.recent),
-      answer: (text) => shell.type(text),
+      answer: (text) => shell.answer(text),
       onStart() {
         // Banners and what the profile printed are not the command's output.
         sink.take();
@@ -111,7 +111,8 @@ async function runOn(connection: Connection, call: SshCall): Promise<SshOutcome>
   if (script.group === undefined) return giveUp(execution, ending, call);
   if (ending.kind === "released") ending = await watch(execution, call, { unattended: !call.route.attended });
 
-  hangUp(execution, script.exitCode);
+  if (ending.kind === "exited" && script.exitCode !== undefined) connection.recycle(execution, script.exitCode);
+  else hangUp(execution);
   const result = await settle(connection, script, ending);
   return { ...result, output: execution.takeOutput(), terminalId: execution.terminalId };
 }
@@ -151,8 +152,8 @@ function watch(execution: Execution, call: SshCall, options: { released?: Promis
   return awaitForeground(execution, { ...options, signal, timeoutMs, onWaitingForInput });
 }
 
-function hangUp(execution: Execution, exitCode?: number): void {
-  execution.close(exitCode);
+function hangUp(execution: Execution): void {
+  execution.close();
   void execution.shell.end();
 }
 

@@ -25,6 +25,7 @@ const SHARED = CAN_SHARE
 export class Connection {
   readonly #folder: string;
   #holder: PtyShell | undefined;
+  #idle: PtyShell | undefined;
   #kills: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -54,6 +55,13 @@ export class Connection {
     return this.#start([...sshArguments(this.route, ["-tt", ...SHARED]), line], sink, filter);
   }
 
+  /** Keeps the shell of a command that has ended for the next one. */
+  recycle(execution: Execution, exitCode: number): void {
+    execution.close(exitCode);
+    void this.#idle?.end();
+    this.#idle = execution.shell;
+  }
+
   /** Hanging up is not enough for a command that ignores SIGHUP. Resolves to whether the far end was reached. */
   kill(group: number): Promise<boolean> {
     const args = [...sshArguments(this.route, ["-T", "-o", "BatchMode=yes", ...SHARED]), killScript(group)];
@@ -71,11 +79,14 @@ export class Connection {
 
   async close(): Promise<void> {
     await this.#kills;
-    await this.#holder?.end();
+    await Promise.all([this.#holder?.end(), this.#idle?.end()]);
   }
 
   async #start(args: string[], sink: OutputSink, filter?: OutputFilter): Promise<Execution> {
-    const shell = await PtyShell.open(this.ledger, this.variables);
+    const idle = this.#idle;
+    this.#idle = undefined;
+    if (!idle?.reusable) void idle?.end();
+    const shell = idle?.reusable ? idle : await PtyShell.open(this.ledger, this.variables);
     const command = `exec ssh ${args.map(quote).join(" ")}`;
     const request = { command, cwd: this.#folder, exports: new Map(), takesInput: true };
     const execution = await Execution.start(shell, request, sink, this.terminals, filter);
