@@ -1,6 +1,6 @@
 import { outputLimits } from "../output/limits.ts";
 import { OutputSink } from "../output/sink.ts";
-import { Environment } from "../processes/environment.ts";
+import { Environment, hasBarePath } from "../processes/environment.ts";
 import { type JobOwner, Jobs } from "../processes/jobs.ts";
 import { Ledger } from "../processes/ledger.ts";
 import { ShellSession } from "../processes/shell-session.ts";
@@ -23,7 +23,7 @@ export function createProcesses(context: HostContext, keyVariables: () => string
   const ledger = new Ledger(context.home);
   const environment = new Environment({
     inherited: context.environment,
-    probe: context.interactive,
+    probe: context.interactive || hasBarePath(context.environment),
     keyVariables,
     ledger,
   });

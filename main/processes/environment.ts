@@ -51,14 +51,26 @@ export class Environment {
     await new Promise(setImmediate);
     try {
       const profile = await askLoginShell(inherited, this.options);
-      // Some profiles set PATH afresh, which would lose what the launcher added.
-      const folders = [profile.PATH, inherited.PATH].flatMap((path) => path?.split(delimiter) ?? []);
-      return { ...inherited, ...profile, PATH: [...new Set(folders)].join(delimiter) };
+      return { ...inherited, ...profile, PATH: mergePaths(inherited.PATH, profile.PATH) };
     } catch (error) {
       this.notice = `Your shell profile could not be read (${messageOf(error)}), so commands may not find your tools. Check the profile, then restart Belay.`;
       return inherited;
     }
   }
+}
+
+/** As under cron or launchd, where no profile has been read. */
+export function hasBarePath({ PATH = "" }: NodeJS.ProcessEnv): boolean {
+  return PATH.split(delimiter).every((folder) => /^((\/usr)?\/s?bin)?$/.test(folder));
+}
+
+/** Some profiles set PATH afresh. What the launcher put in front, such as a virtual environment, stays in front. */
+function mergePaths(inherited = "", profile = ""): string {
+  const launcher = inherited.split(delimiter);
+  const login = profile.split(delimiter);
+  const firstShared = launcher.findIndex((folder) => login.includes(folder));
+  const folders = [...launcher.slice(0, Math.max(0, firstShared)), ...login, ...launcher];
+  return [...new Set(folders.filter(Boolean))].join(delimiter);
 }
 
 export function filterVariables(variables: NodeJS.ProcessEnv, keep: (name: string) => boolean): Variables {

@@ -138,7 +138,7 @@ describe("what carries over", () => {
     expect(await taint()).toBeUndefined();
     await bash("export PATH=/nowhere GIT_DIR=x");
     expect(await taint()).toBe("an earlier command changed PATH, GIT_DIR");
-    await bash("export PATH=/usr/bin:/bin; unset GIT_DIR");
+    await bash("export PATH=/usr/local/bin:/usr/bin:/bin; unset GIT_DIR");
     expect(await taint()).toBeUndefined();
   });
 });
@@ -204,7 +204,19 @@ describe("environment", () => {
     expect((await shell.processes.environment.login()).MY_KEY).toBe("sk-1");
   });
 
-  test("a headless run leaves the profile alone", async () => {
+  test("a headless run with a bare PATH has the profile too", async () => {
+    const homeFiles = { ".bash_profile": "export KIT_HOME=/kit" };
+    const { bash } = open({ homeFiles, variables: { PATH: "/usr/bin:/bin" } });
+    expect((await bash("echo $KIT_HOME")).text).toBe("/kit\n");
+  });
+
+  test("what the launcher put first in PATH stays first", async () => {
+    const homeFiles = { ".bash_profile": "PATH=/kit:/usr/bin:/bin" };
+    const { bash } = open({ interactive: true, homeFiles, variables: { PATH: "/venv:/usr/bin:/bin:/games" } });
+    expect((await bash("echo $PATH")).text).toBe("/venv:/kit:/usr/bin:/bin:/games\n");
+  });
+
+  test("a headless run from a terminal leaves the profile alone", async () => {
     const { bash } = open({ homeFiles: { ".bash_profile": PROFILE } });
     expect((await bash('echo "[$KIT_HOME]"')).text).toBe("[]\n");
   });

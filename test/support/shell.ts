@@ -12,7 +12,13 @@ export function openShell({ interactive = false, files = {}, homeFiles = {}, var
   const keyVariables: string[] = [];
   const notices: string[] = [];
   const announced: unknown[] = [];
-  const environment = { PATH: "/usr/bin:/bin", HOME: home, SHELL: "/bin/bash", LANG: "C.UTF-8", ...variables };
+  const environment = {
+    PATH: "/usr/local/bin:/usr/bin:/bin",
+    HOME: home,
+    SHELL: "/bin/bash",
+    LANG: "C.UTF-8",
+    ...variables,
+  };
   const context = { home, environment, interactive, announce: (event) => announced.push(event) };
   const processes = createProcesses(context, () => keyVariables);
   const terminals = new Terminals();
