@@ -3,6 +3,9 @@ module Belay
 
 using Base64
 
+# Compiling this module is most of the time that a kernel takes to start.
+Base.Experimental.@optlevel 0
+
 const MAX_ROWS = 1000
 const KINDS = (:json, :markdown, :table, :image)
 
@@ -73,7 +76,8 @@ function write_items(write_item, io, items, brackets, indent)
     print(io, isempty(items) ? "" : something(indent, ""), brackets[2])
 end
 
-describe(value) = repr("text/plain", value; context=(:limit => true, :displaysize => (40, 120), :module => Main))
+limited(io) = IOContext(io, :limit => true, :displaysize => (40, 120), :module => Main)
+describe(value) = sprint(io -> show(limited(io), MIME"text/plain"(), value))
 
 function rich_kind_of(value)
     showable("image/png", value) && return :image
@@ -128,13 +132,10 @@ function show_value(value)
 end
 
 function show_error(error, trace)
-    while error isa LoadError && startswith(error.file, "<cell ")
-        error = error.error
-    end
     frames = stacktrace(trace)
     frames = frames[1:something(findlast(frame -> startswith(string(frame.file), "<cell "), frames), 0)]
     filter!(frame -> string(frame.file) != @__FILE__, frames)
-    send(:error; text=sprint(showerror, error, frames; context=(:limit => true, :module => Main)))
+    send(:error; text=sprint(io -> showerror(limited(io), error, frames)))
 end
 
 function run_cell(source, name)
@@ -143,7 +144,9 @@ function run_cell(source, name)
         isnothing(value) || endswith(rstrip(source), ';') || Base.invokelatest(show_value, value)
         true
     catch error
-        Base.invokelatest(show_error, error, catch_backtrace())
+        cause = error isa LoadError && error.file == name ? error.error : error
+        # Compiling the code that prints a trace can take longer than Belay waits for an interrupted kernel.
+        cause isa InterruptException || Base.invokelatest(show_error, cause, catch_backtrace())
         false
     end
 end
@@ -153,19 +156,21 @@ function serve()
     pushdisplay(Card())
     send(:done; failed=false)
     for number in Iterators.countfrom()
-        line = next_request()
+        line = nothing
+        while isnothing(line)
+            line = unless_interrupted(() -> readline(requests; keep=true))
+        end
         isempty(line) && return
-        send(:done; failed=!run_cell(String(base64decode(chomp(line))), "<cell $number>"))
+        succeeded = unless_interrupted(() -> run_cell(String(base64decode(chomp(line))), "<cell $number>"))
+        unless_interrupted(() -> send(:done; failed=succeeded !== true))
     end
 end
 
-function next_request()
-    while true
-        try
-            return readline(requests; keep=true)
-        catch error
-            error isa InterruptException || rethrow()
-        end
+function unless_interrupted(work)
+    try
+        work()
+    catch error
+        error isa InterruptException ? nothing : rethrow()
     end
 end
 

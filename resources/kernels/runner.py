@@ -4,7 +4,7 @@ import os
 import sys
 
 # With the project on the path, its json.py or token.py would stand in for the standard library's.
-OWN_PATH = [entry for entry in sys.path[1:] if os.path.realpath(entry) != os.getcwd()]
+OWN_PATH = [entry for entry in sys.path if os.path.realpath(entry) != os.getcwd() and entry != os.path.dirname(__file__)]
 CELL_PATH = [os.getcwd(), *OWN_PATH]
 sys.path = OWN_PATH
 

@@ -3,12 +3,12 @@ import { chmodSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { runCli, startCli } from "../support/cli.ts";
-import { PIXEL } from "../support/eval.ts";
 import { tempFolder } from "../support/folders.ts";
 import { tempHome } from "../support/home.ts";
 import { startConversation } from "../support/host.ts";
 import { openKernelsForTest } from "../support/kernel-checks.ts";
 import { startModel } from "../support/model/index.ts";
+import { PIXEL } from "../support/pixel.ts";
 import { eventually, isAlive, pidIn } from "../support/shell-checks.ts";
 
 const cell = (language: string, code: string, extra = {}) => ({
@@ -96,7 +96,7 @@ test("a cell asks while a command is denied, since no rule can see into it", asy
 });
 
 test("a displayed image reaches the model", async () => {
-  const script = [cell("js", `display(Buffer.from("${PIXEL}".trim(), "base64"))`), "Done."];
+  const script = [cell("js", `display(Buffer.from("${PIXEL}", "base64"))`), "Done."];
   const { conversation, model } = await startConversation({ script, settings: ALLOW_EVAL, api: "anthropic" });
   await conversation.turn("Go");
   expect(JSON.stringify(model.requests.at(-1).body)).toContain(`"data":"${PIXEL}"`);

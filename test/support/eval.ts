@@ -5,8 +5,6 @@ import { Artifacts } from "../../main/output/artifacts.ts";
 import { settingsSchema } from "../../main/protocol/settings/index.ts";
 import { removeFolder, tempFolder } from "./folders.ts";
 
-export const PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==";
-
 /** The eval tool on real interpreters, called as the gate calls it. */
 export function openKernels({ files = {}, variables = {}, settings = {} } = {}) {
   const project = tempFolder(files);

@@ -1,5 +1,6 @@
 import { expect, onTestFinished, test } from "vitest";
-import { openKernels, PIXEL } from "./eval.ts";
+import { openKernels } from "./eval.ts";
+import { PIXEL } from "./pixel.ts";
 import { eventually, isAlive, pidIn } from "./shell-checks.ts";
 
 export function openKernelsForTest(options?) {
