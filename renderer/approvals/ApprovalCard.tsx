@@ -106,6 +106,7 @@ function Heading({ approval, reasonId }: { approval: Approval; reasonId: string 
 
 function titleOf({ tool, preview }: Approval): string {
   if (preview.kind === "command") return "Run this command?";
+  if (preview.kind === "eval") return "Run this code?";
   if (preview.kind === "task") return "Hand this to subagents?";
   if (preview.kind !== "diff") return `Use ${tool}?`;
   return preview.files.length === 1 ? "Change this file?" : `Change ${preview.files.length} files?`;

@@ -20,7 +20,7 @@ export function Cell({ conversationId, view, content = [] }: CellProps) {
   const { code, language, reset, interpreter, kernelId, blocks, notes = [], elided } = view;
   const images = content.filter((part) => part.type === "image");
   return (
-    <section className={styles.cell} aria-label="Cell">
+    <section className={styles.cell} aria-label="Cell" data-started={blocks !== undefined}>
       <Code code={code.trimEnd()} language={language} className={styles.code} />
       {blocks && blocks.length > 0 && (
         <section className={styles.outputs} aria-label="Cell output">

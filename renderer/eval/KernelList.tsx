@@ -1,5 +1,5 @@
 import { Popover } from "@base-ui/react/popover";
-import { RotateCcw, Square } from "lucide-react";
+import { CircleStop, RotateCcw } from "lucide-react";
 import type { KernelSummary } from "../../main/protocol/methods/eval.ts";
 import { LANGUAGE_NAMES } from "../../main/protocol/views/eval.ts";
 import { useHostMutation } from "../host/queries.ts";
@@ -54,7 +54,7 @@ function KernelRow({ id, language, state, interpreter }: KernelSummary) {
         disabled={state === "idle" || state === "stopped"}
         onClick={() => interrupt.mutate({ id })}
       >
-        <Square />
+        <CircleStop />
       </IconButton>
       <IconButton label={`Restart ${name}`} onClick={() => restart.mutate({ id })}>
         <RotateCcw />

@@ -17,7 +17,7 @@ const [tool] = await kernels.tools();
 const rows = [];
 for (const language of tool.input.shape.language.options) {
   const [cold] = await timeEach(1, () => kernels.run(language, "n = 0"), 0);
-  const step = async (run: number) => assert.equal((await kernels.run(language, "n += 1")).text, String(run + 1));
+  const step = async (run: number) => assert.equal((await kernels.run(language, "n += 1; n")).text, String(run + 1));
   const times = await timeEach(STEPS, step, 20);
   const warm = median(times);
   rows.push({

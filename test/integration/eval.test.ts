@@ -55,6 +55,12 @@ test("names the cause when the chosen interpreter is missing or does not start",
   expect((await run("rb", "1")).text).toMatch(/^no such version\n.*did not start as a Ruby kernel \(exit code 7\)/);
 });
 
+test("says so when the system cannot run the interpreter at all", async () => {
+  const { run, project } = openKernelsForTest({ files: { "venv/bin/python": "#!/moved/away/python\n" } });
+  chmodSync(join(project, "venv/bin/python"), 0o755);
+  expect((await run("py", "1")).text).toMatch(/venv.bin.python did not start.*ENOENT/);
+});
+
 test("a kernel has the user's variables, less the providers' keys", async () => {
   const { run } = openKernelsForTest({ variables: { KIT_HOME: "/kit", PROVIDER_KEY: "secret" } });
   const { text } = await run("js", 'console.log(require("child_process").execSync("env").toString())');

@@ -42,14 +42,19 @@ describe("JavaScript", () => {
         "[ 3, 2, 1, 'undefined' ]",
       ],
       ["let sum = 0; for await (const n of [1, Promise.resolve(2), 9]) { if (n > 2) break; sum += n }; sum", "3"],
-      ["const crypto = require('crypto'), process = 1, Buffer = 2; typeof crypto.createHash", "'function'"],
+      ["const crypto = require('crypto'), process = 1, JSON = 2; typeof crypto.createHash", "'function'"],
+      [
+        "function own() { return process }; [own(), JSON, typeof globalThis.process, globalThis.j]",
+        "[ 1, 2, 'object', 2 ]",
+      ],
+      ["import { nope } from 'node:fs'", expect.stringContaining("export named 'nope'")],
       ["{ a: 1 }", "{ a: 1 }"],
       ['"only a string"', "'only a string'"],
       ["await(await a)", "2"],
       ["export const z = (1, 2); (z)", "2"],
       ["throw 5", "Uncaught 5"],
     ];
-    for (const [code, expected] of cells) expect(await text(code), code).toBe(expected);
+    for (const [code, expected] of cells) expect(await text(code), code).toEqual(expected);
   });
 
   test("resolves require and import from the project", async () => {

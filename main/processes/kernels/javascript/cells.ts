@@ -3,7 +3,7 @@ import { pathToFileURL } from "node:url";
 import { constants, runInThisContext } from "node:vm";
 import type { Send } from "./channel.ts";
 import { printed } from "./display.ts";
-import { type Hooks, type Rewritten, rewrite } from "./rewrite.ts";
+import { HOOKS, type Hooks, type Rewritten, rewrite } from "./rewrite.ts";
 
 const OWN_FOLDER = dirname(import.meta.url);
 const FRAME = /^\s+at /;
@@ -11,7 +11,8 @@ const PLUMBING_FRAME = /[ (]node:(internal\/|vm:)|at (async )?[\w.]+ \(<anonymou
 
 /** Runs cells in this process's global scope. */
 export class Cells {
-  readonly #declared = new Set<string>();
+  readonly #builtIns = new Set(Object.getOwnPropertyNames(globalThis));
+  readonly #shadows: object = Object.create(null);
   #count = 0;
   #running: { interrupted: boolean } | undefined;
 
@@ -31,6 +32,8 @@ export class Cells {
     }
     return {
       meta: { dirname: this.project, filename, url: pathToFileURL(filename).href },
+      shadows: this.#shadows,
+      exporting,
       value,
       items: (iterable) => {
         const source = items(iterable);
@@ -81,20 +84,32 @@ export class Cells {
     this.send({ type: "done", failed });
   }
 
+  #declare(name: string): void {
+    const holder = this.#builtIns.has(name) ? this.#shadows : globalThis;
+    if (!Object.hasOwn(holder, name)) Reflect.set(holder, name, Reflect.get(globalThis, name));
+  }
+
   #evaluate(source: string, name: string): unknown {
     const { names, functions, body } = rewriteOrExplain(source, name);
     const filename = join(this.project, name);
     const importModuleDynamically = constants.USE_MAIN_CONTEXT_DEFAULT_LOADER;
-    const run = (code: string) => runInThisContext(code, { filename, importModuleDynamically, displayErrors: false });
-    for (const fresh of names.filter((candidate) => !this.#declared.has(candidate))) {
-      // A global of that name must last until the cell assigns to it, as in `const require = wrap(require)`.
-      run(`let ${fresh} = this.${fresh}`);
-      this.#declared.add(fresh);
-    }
+    for (const declared of names) this.#declare(declared);
+    // `with` slows every name down, so only a cell that needs it gets it.
+    const scope = Object.keys(this.#shadows).some((shadow) => source.includes(shadow))
+      ? `with (${HOOKS}.shadows) `
+      : "";
+    const options = { filename, importModuleDynamically, displayErrors: false };
+    const run = (code: string) => runInThisContext(scope + code, options);
     for (const declaration of functions) run(declaration);
     // Called from here, the function adds no frame of its own to a trace.
     return run(`(async () => {${body}\n})`)();
   }
+}
+
+function exporting(module: object, names: string[]): object {
+  const missing = names.find((name) => !(name in module));
+  if (missing) throw new SyntaxError(`The module does not provide an export named '${missing}'`);
+  return module;
 }
 
 function rewriteOrExplain(source: string, name: string): Rewritten {

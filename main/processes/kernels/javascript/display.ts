@@ -1,4 +1,3 @@
-import { Buffer } from "node:buffer";
 import { readFileSync } from "node:fs";
 import { inspect } from "node:util";
 import type { TableBlock } from "../../../protocol/views/eval.ts";

@@ -1,11 +1,9 @@
 // The JavaScript kernel, started as a process. docs/eval.md describes the protocol that it speaks.
-import { Buffer } from "node:buffer";
 import childProcess from "node:child_process";
 import { once } from "node:events";
 import { writeFileSync } from "node:fs";
 import { createRequire, syncBuiltinESMExports } from "node:module";
 import { join } from "node:path";
-import process from "node:process";
 import { Worker } from "node:worker_threads";
 import { INTERRUPT } from "../framing.ts";
 import { Cells } from "./cells.ts";

@@ -15,6 +15,10 @@ export const HOOKS = "belayHooks";
 export interface Hooks {
   /** Stands in for `import.meta`. */
   meta: object;
+  /** Holds declarations such as `const process`, which as globals would break the runner and every library. */
+  shadows: object;
+  /** Returns the module, or throws when it lacks one of the names. */
+  exporting(module: object, names: string[]): object;
   /** This and `items` keep an interrupted cell from going on when what it awaited arrives. */
   value(awaited: unknown): unknown;
   items(iterable: AsyncIterable<unknown>): AsyncIterable<unknown>;
@@ -151,13 +155,16 @@ class Rewriter {
   #importOf({ source, specifiers, attributes }: t.ImportDeclaration): string {
     const textOf = (node: t.Node) => this.source.slice(spanOf(node).start, spanOf(node).end);
     const options = attributes?.length ? `, { with: { ${attributes.map(textOf).join(", ")} } }` : "";
+    const wanted: string[] = [];
     const targets = specifiers.map((specifier) => {
       const { name } = specifier.local;
       this.names.add(name);
       if (specifier.type === "ImportNamespaceSpecifier") return `${name} = `;
-      return `{ ${specifier.type === "ImportSpecifier" ? textOf(specifier.imported) : "default"}: ${name} } = `;
+      const imported = specifier.type === "ImportSpecifier" ? specifier.imported : { name: "default" };
+      wanted.push(JSON.stringify("name" in imported ? imported.name : imported.value));
+      return `{ ${wanted.at(-1)}: ${name} } = `;
     });
-    return `!(${targets.join("")}await import(${textOf(source)}${options}));`;
+    return `!(${targets.join("")}${HOOKS}.exporting(await import(${textOf(source)}${options}), [${wanted}]));`;
   }
 }
 
