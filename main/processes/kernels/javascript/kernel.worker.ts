@@ -58,7 +58,7 @@ Object.assign(globalThis, {
 process.on("uncaughtException", (error) => process.stderr.write(`${cells.report(error)}\n`));
 listener.on("message", (request: string) => {
   if (request !== INTERRUPT) return cells.run(Buffer.from(request, "base64").toString());
-  Atomics.sub(unheard, 0, 1);
+  Atomics.store(unheard, 0, 0);
   return cells.interrupt();
 });
 send({ type: "done", failed: false });
