@@ -6,6 +6,7 @@ import { messageOf } from "../protocol/errors.ts";
 import type { ToolCall } from "../protocol/messages.ts";
 import type { HunkRef } from "../protocol/views/diff.ts";
 import type { ToolView } from "../protocol/views/index.ts";
+import type { KeyFilter } from "../storage/key-filter.ts";
 import { parseArguments } from "./arguments.ts";
 import type { Questions } from "./questions.ts";
 import type { Plan, Tool, ToolOutput } from "./tool.ts";
@@ -24,6 +25,7 @@ export interface Gate extends Authority {
   tools: ReadonlyMap<string, Tool>;
   takesImages: boolean;
   limitOutput(text: string): string;
+  keyFilter(): KeyFilter;
   signal: AbortSignal;
 }
 
@@ -63,6 +65,7 @@ async function authorize(gate: Gate, call: ToolCall): Promise<Permit | Outcome> 
   const tool = gate.tools.get(call.name);
   if (!tool) throw new Error(`There is no tool "${call.name}". The tools are: ${[...gate.tools.keys()].join(", ")}.`);
   const input = parseArguments(tool, call);
+  gate.keyFilter().refuseMarks(input);
   while (!gate.signal.aborted) {
     const ban = deniesTool(gate.policy(), tool.name);
     if (ban) return refuse(gate, call, "policy", ban.rule, `Denied: ${ban.reason}`);
@@ -131,7 +134,8 @@ async function run(gate: Gate, call: ToolCall, { plan, by, rule, ...terms }: Per
   return { ...output, status: output.status ?? "ok", view: output.view ?? plan.preview, durationMs };
 }
 
-function record(gate: Gate, call: ToolCall, { status, text, images = [], bounded, view, durationMs }: Outcome): void {
+function record(gate: Gate, call: ToolCall, { status, images = [], bounded, durationMs, ...shown }: Outcome): void {
+  const { text, view } = gate.keyFilter().hide(shown);
   const content = [
     { type: "text" as const, text: bounded ? text : gate.limitOutput(text) },
     ...images.map(({ mediaType, bytes }) => gate.transcript.images.save(mediaType, bytes)),

@@ -1,5 +1,6 @@
 import type { Settings } from "../protocol/settings/index.ts";
 import type { Model } from "../providers/provider.ts";
+import type { KeyFilter } from "../storage/key-filter.ts";
 import { compactNow } from "./compaction.ts";
 import type { Authority } from "./gate.ts";
 import { runLoop } from "./loop.ts";
@@ -21,6 +22,7 @@ export interface TurnServices {
   toolkits(): Toolkit[];
   settings(): Settings;
   limitOutput(text: string): string;
+  keyFilter(): KeyFilter;
 }
 
 export interface Turn {
@@ -35,7 +37,7 @@ export interface Turn {
 
 /** Gathers what the features offer, and lets the model work with it. */
 export async function takeTurn({ transcript, services, authority, model, signal, deliverInbox }: Turn): Promise<void> {
-  const { delegation, limitOutput } = services;
+  const { delegation, limitOutput, keyFilter } = services;
   const toolkits = services.toolkits();
   const [offered, sections] = await Promise.all([
     Promise.all(toolkits.map((toolkit) => toolkit.tools(signal))),
@@ -45,7 +47,15 @@ export async function takeTurn({ transcript, services, authority, model, signal,
   const instructions = [...sections.flat(), ...(delegation?.instructions ?? [])];
   const setup = await prepareSetup(transcript, model, tools, instructions, services.home);
   const byName = new Map(tools.map((tool) => [tool.name, tool]));
-  const gate = { ...authority, transcript, signal, tools: byName, takesImages: model.takesImages, limitOutput };
+  const gate = {
+    ...authority,
+    transcript,
+    signal,
+    tools: byName,
+    takesImages: model.takesImages,
+    limitOutput,
+    keyFilter,
+  };
   const compactor = { transcript, model, signal, settings: services.settings().compaction };
 
   const handle: TurnHandle = { signal, append: (entry) => void transcript.append(entry) };

@@ -12,6 +12,7 @@ import { UsageError } from "../protocol/errors.ts";
 import type { SendReceipt } from "../protocol/methods/conversations.ts";
 import type { Model } from "../providers/provider.ts";
 import type { ConversationStore } from "../storage/conversation-store.ts";
+import { KeyFilter } from "../storage/key-filter.ts";
 import { projectPath } from "../storage/projects.ts";
 import { type Choices, inForce, storedChoices, withChoices } from "./choices.ts";
 import { type CommandSource, interpret } from "./commands.ts";
@@ -68,6 +69,7 @@ export class Session {
       settings: () => this.#settings(),
       policy: () => this.#policy(),
       limitOutput: (text) => truncateMiddle(text, outputLimits(this.#settings().tools), this.scope.artifacts),
+      keyFilter: () => new KeyFilter(this.#settings(), parts.context.secrets.atHand()),
       onReloaded: () => this.#closeToolkits(),
     });
     this.refresh();

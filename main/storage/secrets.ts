@@ -33,6 +33,17 @@ export class SecretStore {
     return Object.hasOwn(this.#file.read(), name);
   }
 
+  /** The keys that can be had without asking the keychain. */
+  atHand(): string[] {
+    const fetched = [...this.#fetched.values()];
+    try {
+      return [...fetched, ...Object.values(this.#file.read()).filter((entry) => typeof entry === "string")];
+    } catch {
+      // A damaged file is reported where a key is needed. Here it must not cost a tool its result.
+      return fetched;
+    }
+  }
+
   async get(name: string): Promise<string | undefined> {
     const secrets = this.#file.read();
     const entry = Object.hasOwn(secrets, name) ? secrets[name] : undefined;

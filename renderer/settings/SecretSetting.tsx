@@ -5,8 +5,8 @@ import { type Field, valueAt } from "../../main/protocol/settings/fields.ts";
 import { useHostMutation, useHostQuery } from "../host/queries.ts";
 import { IconButton } from "../ui/controls.tsx";
 import { DraftInput } from "./DraftInput.tsx";
-import { overrideNote } from "./labels.tsx";
 import { Row } from "./layout.tsx";
+import { overrideNote } from "./override-note.tsx";
 import { useSettings } from "./use-settings.ts";
 
 /** A secret can be typed and removed here, but never read back. */

@@ -5,14 +5,15 @@ import {
   defaultOf,
   type Field,
   fieldAt,
+  labelOf,
   optionsOf,
   valueAt,
 } from "../../main/protocol/settings/fields.ts";
 import { settingsRoot } from "../../main/protocol/settings/index.ts";
 import { IconButton, Select, Switch } from "../ui/controls.tsx";
 import { DraftInput } from "./DraftInput.tsx";
-import { labelOf, overrideNote } from "./labels.tsx";
 import { Row } from "./layout.tsx";
+import { overrideNote } from "./override-note.tsx";
 import { SecretSetting } from "./SecretSetting.tsx";
 import { useSaveSetting, useSettings } from "./use-settings.ts";
 

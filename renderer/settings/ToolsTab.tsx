@@ -15,6 +15,15 @@ export function ToolsTab() {
         <Setting path="ruby.interpreter" />
         <Setting path="julia.interpreter" />
       </Section>
+      <Section title="Long conversations">
+        <Setting path="compaction.enabled" label="Compact by itself" />
+        <Setting path="compaction.reserveTokens" label="Reserve" />
+        <Setting path="compaction.keepRecentTokens" label="Recent messages" />
+      </Section>
+      <Section title="Subagents">
+        <Setting path="task.maxConcurrency" label="At the same time" />
+        <Setting path="task.maxRecursionDepth" label="Depth" />
+      </Section>
       <Section title="Output" description="How much of a long result the model reads. It can page through the rest.">
         <SettingsUnder path="tools" except={["approvalMode"]} />
       </Section>

@@ -242,3 +242,40 @@ test("with no keychain, a typed key goes to a private file and replaces the writ
   await host.request("settings.setSecret", { path });
   expect(await host.request("settings.hasSecret", { path })).toBe(false);
 });
+
+test("keys that a tool comes across reach neither the model nor the log", async () => {
+  const { home, host, model, conversation } = await startConversation({
+    modelOptions: { apiKey: "sk-written-by-hand" },
+    approvalMode: "auto",
+  });
+  await host.request("settings.setSecret", { path: ["hindsight", "apiToken"], value: "sk-typed-into-the-app" });
+  const calls = [
+    { name: "read", input: { path: configIn(home) } },
+    { name: "bash", input: { command: `cat ${home}/config.yml ${home}/secrets.json` } },
+  ];
+  model.push({ calls }, "Done.");
+  await conversation.turn("Show my settings");
+  expect(conversation.results().map(({ text }) => text.match(/\[hidden key \w+\]/g)?.length)).toEqual([1, 2]);
+  expect(JSON.stringify([conversation.state.entries, model.requests.at(-1).body])).not.toMatch(/sk-(written|typed)/);
+});
+
+test("the mark that hides a key is never written over that key", async () => {
+  const files = { "keys.txt": "sk-written-by-hand\n" };
+  const { project, model, conversation } = await startConversation({
+    files,
+    modelOptions: { apiKey: "sk-written-by-hand" },
+    approvalMode: "auto",
+  });
+  const writeBack = (request) => ({
+    calls: [
+      {
+        name: "write",
+        input: { path: "keys.txt", content: JSON.stringify(request.body).match(/\[hidden key \w+\]/)[0] },
+      },
+    ],
+  });
+  model.push({ calls: [{ name: "read", input: { path: "keys.txt" } }] }, writeBack, "Done.");
+  await conversation.turn("Tidy the file");
+  expect(conversation.results()[1].text).toContain("stands for a key");
+  expect(readFileSync(join(project, "keys.txt"), "utf8")).toBe(files["keys.txt"]);
+});

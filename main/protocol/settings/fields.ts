@@ -63,6 +63,12 @@ export function fieldsBelow(parent: Field): Field[] {
   return childFields(parent).flatMap((field) => [field, ...fieldsBelow(field)]);
 }
 
+/** The schema's title, or else the key in words: `idleTimeout` reads "Idle timeout". */
+export function labelOf({ title, path }: Field): string {
+  const words = (path.at(-1) ?? "").replace(/[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`);
+  return title ?? words.charAt(0).toUpperCase() + words.slice(1);
+}
+
 export function defaultOf(field: Field): unknown {
   return field.schema.safeParse(undefined).data;
 }

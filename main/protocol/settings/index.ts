@@ -18,11 +18,18 @@ const savedRules = z.object({
 });
 
 export const settingsSchema = z.object({
-  version: z.int().max(SETTINGS_VERSION, "This file was written by a newer Belay").default(SETTINGS_VERSION),
-  providers: z.record(providerId, providerSettings).default({}),
+  version: z
+    .int()
+    .max(SETTINGS_VERSION, "This file was written by a newer Belay")
+    .default(SETTINGS_VERSION)
+    .describe("The version of this format"),
+  providers: z.record(providerId, providerSettings).default({}).describe("Model servers, by a name of your choice"),
   modelRoles: modelRoles.prefault({}),
   tools: z.object({ ...approvalSettings, ...outputSettings }).prefault({}),
-  projects: z.record(z.string(), savedRules).default({}),
+  projects: z
+    .record(z.string(), savedRules)
+    .default({})
+    .describe("Rules saved from approvals, by the project's real path"),
   ...agentSettings,
   ...evalSettings,
   ...fileSettings,

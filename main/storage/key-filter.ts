@@ -1,0 +1,50 @@
+import { createHash } from "node:crypto";
+import { isObject, mapScalars } from "../protocol/settings/fields.ts";
+import { type Settings, settingsRoot } from "../protocol/settings/index.ts";
+
+/** Anything shorter is a placeholder such as `ollama`, and would match ordinary text. */
+const SHORTEST_KEY = 12;
+const CREDENTIAL = /auth|key|token|secret|password/i;
+
+/** Keeps the user's keys out of what tools return. */
+export class KeyFilter {
+  readonly #keys: string[];
+
+  constructor(settings: Settings, typed: string[]) {
+    this.#keys = [...writtenKeys(settings), ...typed].filter((key) => key.length >= SHORTEST_KEY);
+  }
+
+  hide<Data>(data: Data): Data {
+    return this.#keys.length > 0 ? (this.#hideIn(data) as Data) : data;
+  }
+
+  /** A model that writes back a file as it read it would put the mark in place of the key. */
+  refuseMarks(input: unknown): void {
+    const text = JSON.stringify(input);
+    const mark = this.#keys.map(markFor).find((each) => text.includes(each));
+    if (mark)
+      throw new Error(`Not run: ${mark} stands for a key that you cannot see. Leave the lines that hold it alone.`);
+  }
+
+  #hideIn(data: unknown): unknown {
+    if (typeof data === "string")
+      return this.#keys.reduce((text, key) => text.replaceAll(key, () => markFor(key)), data);
+    if (Array.isArray(data)) return data.map((item) => this.#hideIn(item));
+    if (!isObject(data)) return data;
+    return Object.fromEntries(Object.entries(data).map(([name, value]) => [name, this.#hideIn(value)]));
+  }
+}
+
+function markFor(key: string): string {
+  return `[hidden key ${createHash("sha256").update(key).digest("hex").slice(0, 4)}]`;
+}
+
+/** Of headers and variables, only those whose name says that they are a key. */
+function writtenKeys(settings: Settings): string[] {
+  const keys: string[] = [];
+  mapScalars(settingsRoot, settings, (value, { secret, path }) => {
+    if (!secret || typeof value !== "string" || value.includes("${") || !CREDENTIAL.test(path.at(-1) ?? "")) return;
+    keys.push(value.replace(/^(Bearer|Basic) /i, "").trim());
+  });
+  return keys;
+}
