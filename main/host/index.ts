@@ -83,7 +83,7 @@ export function createHost({ environment, interactive, trustedProject }: HostOpt
   context.trust.onChange(conversations.refresh);
 
   const handlers: Handlers<HostMethodName> = {
-    ...createProjects(context),
+    ...createProjects(context, mcp.release),
     ...trust.methods,
     ...settings.methods,
     ...providers.methods,

@@ -3,7 +3,7 @@ import { type Offer, offersOf } from "../mcp/offers.ts";
 import { ProjectServers, type Source } from "../mcp/project.ts";
 import { fetchPrompt, hintOf } from "../mcp/prompts.ts";
 import type { Server } from "../mcp/server.ts";
-import { overviewOf, reportOf, warningsOf } from "../mcp/summary.ts";
+import { omissionsOf, overviewOf, reportOf, warningsOf } from "../mcp/summary.ts";
 import { UsageError } from "../protocol/errors.ts";
 import type { MethodName } from "../protocol/methods/index.ts";
 import type { McpOverview } from "../protocol/methods/mcp.ts";
@@ -50,7 +50,9 @@ export class McpService {
     const servers = await this.#started(project, signal);
     signal?.throwIfAborted();
     const tools = offersIn(servers).flatMap(mcpTools);
-    for (const warning of warningsOf(await overviewOf(servers))) warn(warning);
+    const overview = await overviewOf(servers);
+    for (const warning of [...warningsOf(overview), ...(this.context.interactive ? [] : omissionsOf(overview))])
+      warn(warning);
     return tools;
   }
 
@@ -77,6 +79,12 @@ export class McpService {
   /** A fault shows when the project's servers are next asked for. */
   async syncAll(): Promise<void> {
     await Promise.allSettled([...this.#projects.values()].map((servers) => servers.sync()));
+  }
+
+  async release(project: string): Promise<void> {
+    const servers = this.#projects.get(project);
+    this.#projects.delete(project);
+    await servers?.close();
   }
 
   async close(): Promise<void> {

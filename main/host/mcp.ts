@@ -82,6 +82,7 @@ export function createMcp(context: HostContext, processes: Processes) {
     methods,
     toolkit,
     commands: async (project: string) => [status, ...((await (await serviceIfUsed(project))?.prompts(project)) ?? [])],
+    release: async (project: string) => (await loading)?.release(project),
     async close() {
       unwatchFile(userFile, onChange);
       await (await loading)?.close();

@@ -5,7 +5,10 @@ import type { projectMethods } from "../protocol/methods/projects.ts";
 import { ProjectStore } from "../storage/projects.ts";
 import type { HostContext } from "./feature.ts";
 
-export function createProjects(context: HostContext): Handlers<keyof typeof projectMethods> {
+export function createProjects(
+  context: HostContext,
+  onClosed: (project: string) => Promise<void>,
+): Handlers<keyof typeof projectMethods> {
   const store = new ProjectStore(context.home);
   const changed = () => context.announce({ type: "stale", method: "projects.list" });
   return {
@@ -15,7 +18,11 @@ export function createProjects(context: HostContext): Handlers<keyof typeof proj
       const project = await store.open(path).finally(changed);
       context.announce({ type: "show", project: project.path, conversationId });
     },
-    "projects.close": ({ path }) => store.close(path).finally(changed),
+    "projects.close": ({ path }) =>
+      store
+        .close(path)
+        .finally(changed)
+        .then(() => onClosed(path)),
     "projects.status": ({ path }) => ({ exists: existsSync(path), branch: currentBranch(path) }),
   };
 }

@@ -1,6 +1,6 @@
 import type { Client, RequestOptions } from "@modelcontextprotocol/client";
 import { messageOf, UsageError } from "../protocol/errors.ts";
-import type { McpState } from "../protocol/methods/mcp.ts";
+import { MCP_STATES, type McpState } from "../protocol/methods/mcp.ts";
 import type { Catalog } from "./catalog.ts";
 import type { ServerConfig } from "./config.ts";
 import { expandTarget } from "./expand.ts";
@@ -127,7 +127,7 @@ export class Server {
     if (this.#isConnecting) await within(this.attempt, Number.POSITIVE_INFINITY, signal);
     signal?.throwIfAborted();
     if (this.state === "ready" && this.#link) return this.#link;
-    throw this.#errorOf(`It is not connected, so nothing was sent. ${this.error ?? ""}`);
+    throw this.#errorOf(`It is not connected, so nothing was sent. ${this.error ?? MCP_STATES[this.state]}`);
   }
 
   #connect(): void {
@@ -182,7 +182,7 @@ export class Server {
     this.log.note(message);
     if (performance.now() - this.#readyAt > STABLE_MS) this.#failures = 0;
     this.#readyAt = Number.POSITIVE_INFINITY;
-    if (kind === "signIn") this.#set("needsSignIn", message);
+    if (kind === "signIn") this.#set("needsSignIn");
     else if (kind === "config") this.#set("failed", message);
     else this.#retryLater(message);
   }

@@ -32,29 +32,38 @@ function lineOf(target: Target): string {
   return target.kind === "stdio" ? [target.command, ...target.args].join(" ") : target.url;
 }
 
-/** What the user should know of at the start of a turn: why a tool that they set up is not there. */
+/** What a turn should say at its start: why tools that the user set up are not there. */
 export function warningsOf({ servers, problems }: McpOverview): string[] {
-  const untrusted = servers.filter(({ state }) => state === "untrusted").map(({ name }) => name);
-  const remedy = "Trust it with /trust, or for one run with --trust.";
-  return [
-    ...problems,
-    ...(untrusted.length > 0
-      ? [`This folder is not trusted, so its MCP servers (${untrusted.join(", ")}) are off. ${remedy}`]
-      : []),
-    ...servers.flatMap(({ name, state, error, tools, setAside }) => {
-      const left = setAside.map((tool) => `${tool.name} (${tool.reason})`);
-      if (error) return `MCP server ${name} is not connected. ${error}`;
-      if (state === "starting" && tools.length === 0)
-        return `MCP server ${name} is still starting. Its tools will join a later turn.`;
-      return left.length > 0 ? `MCP server ${name}: set aside ${left.join(", ")}.` : [];
-    }),
-  ];
+  return [...problems, ...servers.flatMap((server) => troubleOf(server) ?? [])];
+}
+
+function troubleOf({ name, state, error, tools }: McpServerSummary): string | undefined {
+  if (state === "needsSignIn") return `MCP server ${name} needs you to sign in, under MCP servers in Belay's settings.`;
+  if (error) return `MCP server ${name} is not connected. ${error}`;
+  const isAwaited = state === "starting" && tools.length === 0;
+  return isAwaited ? `MCP server ${name} is still starting. Its tools will join a later turn.` : undefined;
+}
+
+/** What the window shows in places of its own, and a headless run has to be told. */
+export function omissionsOf({ servers }: McpOverview): string[] {
+  return servers.flatMap((server) => {
+    const { name, state } = server;
+    if (state === "untrusted")
+      return `MCP server ${name} is off, as this folder is not trusted. Pass --trust to run it.`;
+    return server.setAside.length > 0 ? `MCP server ${name}: set aside ${setAsideIn(server)}.` : [];
+  });
+}
+
+function setAsideIn({ setAside }: McpServerSummary): string {
+  return setAside.map(({ name, reason }) => `${name} (${reason})`).join(", ");
 }
 
 export function reportOf({ servers, problems }: McpOverview): string {
-  const lines = servers.map(({ name, state, error, tools }) => {
+  const lines = servers.map((server) => {
+    const { name, state, error, tools, setAside } = server;
     const offered = tools.length > 0 ? `, ${count(tools.length, "tool", "tools")}` : "";
-    return `${code(name)}: ${MCP_STATES[state]}${offered}${error ? `. ${code(error)}` : ""}`;
+    const remark = error ? `. ${code(error)}` : setAside.length > 0 ? `. Set aside: ${code(setAsideIn(server))}` : "";
+    return `${code(name)}: ${MCP_STATES[state]}${offered}${remark}`;
   });
   return [...lines, ...problems.map(code)].map((line) => `- ${line}`).join("\n");
 }

@@ -5,6 +5,7 @@ import type { ToolView } from "../../main/protocol/views/index.ts";
 import { subjectOf } from "../../main/protocol/views/subject.ts";
 import { DiffViewer } from "../diff/DiffViewer.tsx";
 import { presentCell } from "../eval/presentation.tsx";
+import { Arguments } from "../mcp/Arguments.tsx";
 import { Assignments, TaskList } from "../subagents/TaskList.tsx";
 import { deferred } from "../ui/deferred.tsx";
 import styles from "./ToolCard.module.css";
@@ -38,7 +39,7 @@ type ViewOf<Kind> = Extract<ToolView, { kind: Kind }>;
 const VIEW_KINDS: { [Kind in ToolView["kind"]]: (view: ViewOf<Kind>, call: Call) => Presentation } = {
   plain: ({ subject, detail }) => ({ subject, detail }),
 
-  mcp: (view) => ({ subject: subjectOf(view), detail: view.progress }),
+  mcp: (view) => ({ subject: subjectOf(view), detail: view.progress, proposal: <Arguments values={view.arguments} /> }),
   eval: presentCell,
 
   diff(view, { result }) {

@@ -9,7 +9,7 @@ import styles from "./mcp.module.css";
 export function McpStatus({ project }: { project: string }) {
   const { servers = [], problems = [] } = useHostQuery("mcp.list", { project }).data ?? {};
   if (servers.length + problems.length === 0) return null;
-  const inTrouble = problems.length > 0 || servers.some(({ error }) => error);
+  const inTrouble = problems.length > 0 || servers.some(({ state, error }) => error || state === "needsSignIn");
   return (
     <IconButton
       label={inTrouble ? "MCP servers need attention" : "MCP servers"}

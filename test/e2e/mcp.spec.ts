@@ -39,6 +39,7 @@ test("a server is added, inspected, used and removed, and the rest of mcp.json s
   await page.keyboard.press("Escape");
   model.push(call("notes_echo", { text: "a line for the server" }), "It came back.");
   await send(page, "Go");
+  await expect(page.getByRole("dialog").getByRole("definition")).toHaveText("a line for the server");
   await page.getByRole("button", { name: "Allow once" }).click();
   await expect(page.getByText("It came back.")).toBeVisible();
   expect(model.requests.at(-1).lastResult).toBe("a line for the server");

@@ -4,7 +4,6 @@ import { createServer } from "node:http";
 import { connect } from "node:net";
 import { pipeline } from "node:stream";
 import { expect, onTestFinished, test } from "vitest";
-import { isRunning } from "../../main/processes/process-table.ts";
 import { runCli, startCli } from "../support/cli.ts";
 import { tempFolder } from "../support/folders.ts";
 import { tempHome } from "../support/home.ts";
@@ -12,6 +11,7 @@ import { call, configure, stub } from "../support/mcp.ts";
 import { eventually } from "../support/mcp-host.ts";
 import { startHttpServer } from "../support/mcp-http.ts";
 import { startModel } from "../support/model/index.ts";
+import { isAlive } from "../support/processes.ts";
 
 const RUN = ["run", "Go", "--approval-mode", "auto"];
 
@@ -33,7 +33,7 @@ test("a run gets a project's tools only with --trust, and leaves no server behin
     stderr: '  mcp__s_echo text: "hello"\n',
   });
   expect(model.requests.at(-1).lastResult).toBe("hello");
-  expect(isRunning(server.seen("start")[0].pid)).toBe(false);
+  expect(isAlive(server.seen("start")[0].pid)).toBe(false);
 });
 
 test("a server ends even when Belay is killed", async () => {
@@ -43,9 +43,9 @@ test("a server ends even when Belay is killed", async () => {
   const { child } = startCli(RUN, options);
   await eventually(() => server.seen("tools/call").length);
   const { pid } = server.seen("start")[0];
-  expect(isRunning(pid)).toBe(true);
+  expect(isAlive(pid)).toBe(true);
   child.kill("SIGKILL");
-  await eventually(() => !isRunning(pid));
+  await eventually(() => !isAlive(pid));
 });
 
 test("a server is reached through the proxy that the environment names", async () => {

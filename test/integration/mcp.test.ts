@@ -1,11 +1,11 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { isRunning } from "../../main/processes/process-table.ts";
 import { tempFolder } from "../support/folders.ts";
 import { follow } from "../support/host.ts";
 import { call, configure, EVERYTHING, stub } from "../support/mcp.ts";
 import { eventually, startWithServers } from "../support/mcp-host.ts";
+import { isAlive } from "../support/processes.ts";
 
 describe("the reference server", () => {
   test("gives tools, images, resources and prompts", async () => {
@@ -242,7 +242,15 @@ describe("a server's life", () => {
     await reaches("s", "ready");
     await host.request("mcp.setEnabled", { name: "s", enabled: false });
     expect((await reaches("s", "disabled")).tools).toEqual([]);
-    await eventually(() => !isRunning(pid));
+    await eventually(() => !isAlive(pid));
+  });
+
+  test("closing a project ends its servers", async () => {
+    const server = stub();
+    const { host, project, reaches } = await startWithServers({ s: server.entry });
+    await reaches("s", "ready");
+    await host.request("projects.close", { path: project });
+    expect(isAlive(server.seen("start")[0].pid)).toBe(false);
   });
 
   test("an edit to mcp.json restarts only what it touches, and a broken file stops nothing", async () => {
@@ -276,7 +284,7 @@ describe("a project's servers", () => {
     const { host, project, conversation, notices, offered, write, reaches } = await startWithServers({}, options);
     await conversation.turn("Go");
     await expect(conversation.send("/mcp reconnect p")).rejects.toThrow("not trusted");
-    expect(notices()).toEqual([expect.stringContaining("not trusted, so its MCP servers (p) are off")]);
+    expect(notices()).toEqual([expect.stringContaining("p is off, as this folder is not trusted")]);
     expect(server.seen("start")).toEqual([]);
 
     await trust(host, project);
@@ -285,7 +293,7 @@ describe("a project's servers", () => {
 
     write(".mcp.json", listing({ ...server.entry, env: { MODE: "other" } }));
     await reaches("p", "untrusted");
-    await eventually(() => !isRunning(server.seen("start")[0].pid));
+    await eventually(() => !isAlive(server.seen("start")[0].pid));
     expect(server.seen("start")).toHaveLength(1);
   });
 
