@@ -1,6 +1,7 @@
+import { expectCall } from "../approval/policy.ts";
 import type { Retry } from "../protocol/conversation.ts";
 import type { EntryOf } from "../protocol/entries.ts";
-import type { ReplyPart } from "../protocol/messages.ts";
+import type { ReplyDelta, ReplyPart } from "../protocol/messages.ts";
 import { type Model, type ModelRequest, priced, type Reply } from "../providers/provider.ts";
 import { buildMessages, callsOf } from "./context.ts";
 import { withRetries } from "./retry.ts";
@@ -26,7 +27,11 @@ export async function askModel(
     if (retry) transcript.emit({ type: "replyDiscarded" });
     transcript.setStatus({ retry });
   };
-  const stream = () => model.provider.stream(request, (delta) => transcript.emit({ type: "delta", delta }), signal);
+  const onDelta = (delta: ReplyDelta) => {
+    if (delta.name) expectCall(delta.name);
+    transcript.emit({ type: "delta", delta });
+  };
+  const stream = () => model.provider.stream(request, onDelta, signal);
   const reply = await withRetries(stream, signal, showWait).catch((error) => {
     keepPartialReply(transcript, model, signal.aborted ? "aborted" : "failed");
     throw error;

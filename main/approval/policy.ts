@@ -28,6 +28,13 @@ export async function decide(policy: Policy, tool: string, effects: readonly Eff
   return { ...verdict, ...(parts.length > 0 && { parts }), ...offers(policy, tool, judged) };
 }
 
+/** Loads the shell parser while the model is still writing its first command. */
+export function expectCall(tool: string): void {
+  if (tool !== "bash" && tool !== "ssh") return;
+  // A failure comes up again when the command is judged.
+  import("./shell/parse.ts").then(({ parseLine }) => parseLine("true")).catch(() => {});
+}
+
 async function examine(policy: Policy, effect: Effect): Promise<Finding[]> {
   switch (effect.kind) {
     case "read":

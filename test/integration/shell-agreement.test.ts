@@ -4,7 +4,8 @@ import { expect, test } from "vitest";
 import { tempFolder } from "../support/folders.ts";
 import { deny, policyScene } from "../support/policy.ts";
 
-const SYNTAX = "; && | & ( ) $( ` ' \" \\ # $ ${x:- } { <( $' = x ! <<E <<'E' <<-E <<< E $(( )) [[ ]] - time eval".split(" ");
+const SYNTAX =
+  "; && | & ( ) $( ` ' \" \\ # $ ${x:- } { <( $' = x ! <<E <<'E' <<-E <<< E $(( )) [[ ]] - time eval".split(" ");
 const WORDS = ["echo ", "echo a", "mark", " mark ", "mark\n", " ", "\n", "\nE\n", "\t", "\r", "\\\n"];
 
 // The lines can start no program: `mark` is a function that only prints, and PATH is empty.

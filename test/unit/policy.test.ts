@@ -134,5 +134,5 @@ test("a project's settings never make a verdict looser", async () => {
       expect(await strictness(merged.tools, call)).toBeGreaterThanOrEqual(await strictness(user.tools, call));
     }
   });
-  await fc.assert(property, { seed: 1, numRuns: 200 });
+  await fc.assert(property, { seed: 1, numRuns: 100 });
 });

@@ -33,6 +33,8 @@ export async function judgeSearch(
   operands: Word[],
   here: Word,
 ): Promise<Assessment | undefined> {
+  // The walk can take long, and in auto its result would change nothing.
+  if (scene.policy.mode === "auto") return undefined;
   if ((search.when && !hasOption(parsed, search.when)) || hasOption(parsed, search.exceptWith)) return undefined;
   const named = operands.flatMap((word) => pathsOf(scene, word));
   // An operand that names nothing may be a pattern or an option's value, and then the whole folder is searched.
