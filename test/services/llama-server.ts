@@ -34,5 +34,6 @@ export async function startLlama() {
   });
   const url = `http://127.0.0.1:${port}`;
   await untilReady(server, () => isHealthy(url));
-  return { url, stop: () => server.kill() };
+  // In the middle of a prompt it does not heed SIGTERM.
+  return { url, stop: () => server.kill("SIGKILL") };
 }

@@ -1,8 +1,7 @@
-import { execFile } from "node:child_process";
-import { fileURLToPath } from "node:url";
-import { promisify } from "node:util";
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
+import { runCli, startCli } from "../support/cli.ts";
 import { tempFolder } from "../support/folders.ts";
+import { tempHome } from "../support/home.ts";
 import { answered, connect, user } from "../support/model/client.ts";
 import { APIS, startModel } from "../support/model/index.ts";
 import { MODEL, startLlama } from "./llama-server.ts";
@@ -13,20 +12,13 @@ beforeAll(async () => {
 });
 afterAll(() => llama?.stop());
 
-const cli = fileURLToPath(new URL("../../dist/main/cli.js", import.meta.url));
-
-/** `belay run` in a fresh project, with llama.cpp and a scripted model to choose from. */
+/** A fresh project and data folder, with llama.cpp and a scripted model to choose from. */
 async function setUpBelay(api: string, script = []) {
   const scripted = await startModel(script);
   onTestFinished(scripted.close);
   const providers = { ...scripted.config().providers, llama: { api, baseUrl: llama.url } };
-  const env = { ...process.env, BELAY_HOME: tempFolder({ "config.yml": JSON.stringify({ providers }) }) };
   const cwd = tempFolder({ "a.txt": "One\n", "b.txt": "Two\n", "c.txt": "Three\n", "notes.txt": "Swordfish\n" });
-  return async (model: string, ...args: string[]) => {
-    const running = promisify(execFile)(process.execPath, [cli, "run", ...args, "--model", model], { cwd, env });
-    running.child.stdin.end();
-    return (await running).stdout;
-  };
+  return { home: tempHome({ providers }), cwd };
 }
 
 describe.each(APIS)(`llama.cpp with ${MODEL} over %s`, (api) => {
@@ -58,19 +50,29 @@ describe.each(APIS)(`llama.cpp with ${MODEL} over %s`, (api) => {
   });
 
   test("answers through belay run", async () => {
-    const belay = await setUpBelay(api);
-    expect(await belay("llama/smol", "What is the capital of France?")).toContain("Paris");
+    const ended = await runCli(
+      ["run", "What is the capital of France?", "--model", "llama/smol"],
+      await setUpBelay(api),
+    );
+    expect(ended).toMatchObject({ status: 0, stdout: expect.stringContaining("Paris") });
   });
 
   test("reads a file through belay run, in a conversation that another model began", async () => {
     const examples = ["a.txt", "b.txt", "c.txt"];
-    const belay = await setUpBelay(
+    const place = await setUpBelay(
       api,
       examples.flatMap((path) => [{ calls: [{ name: "read", input: { path } }] }, "I have read it."]),
     );
     for (const [index, path] of examples.entries())
-      await belay("test/scripted", `Read ${path}`, ...(index > 0 ? ["--continue"] : []));
-    expect(await belay("llama/smol", "Read notes.txt", "--continue", "--json")).toContain("Swordfish");
+      await runCli(["run", `Read ${path}`, "--model", "test/scripted", ...(index > 0 ? ["--continue"] : [])], place);
+    const { child, output, done } = startCli(
+      ["run", "Read notes.txt", "--model", "llama/smol", "--continue", "--json"],
+      place,
+    );
+    // Left alone, so small a model reads the same file for ever.
+    await vi.waitUntil(() => /"type":"(result|end)"/.test(output.stdout), 600_000);
+    child.kill("SIGINT");
+    expect((await done).stdout).toContain("Swordfish");
   });
 
   test("reports an overflow", async () => {
