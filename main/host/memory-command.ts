@@ -2,6 +2,7 @@ import type { Memory } from "../memory/backend.ts";
 import { lineOf } from "../memory/text.ts";
 import type { MemoryPage } from "../protocol/methods/memory.ts";
 import type { BackendName } from "../protocol/settings/memory.ts";
+import { formatSpent } from "../protocol/spending.ts";
 import { count } from "../protocol/text.ts";
 
 const SHOWN = 30;
@@ -35,14 +36,13 @@ async function view(memory: Memory, backend: BackendName): Promise<string> {
     (found) => listed(found, "Nothing is remembered about this project yet."),
     () => "The memories cannot be listed now.",
   );
-  const { place, waiting, lastError, cost, summary } = await memory.status();
+  const { place, waiting, lastError, spent, summary } = await memory.status();
   const isLocal = backend === "local";
   const work = isLocal ? count(waiting, "conversation", "conversations") : count(waiting, "retain", "retains");
   return [
     `${isLocal ? "Local memory, in" : "Hindsight, in the bank"} \`${place}\`.`,
     waiting > 0 && `${work} ${isLocal ? "not read yet" : "in the queue"}.`,
-    cost?.requests &&
-      `Cost so far: ${count(cost.requests, "request", "requests")}, ${cost.input} tokens in, ${cost.output} out.`,
+    spent?.tokens && `Cost so far: ${formatSpent(spent)}.`,
     lastError && `Last error: ${lastError.message}`,
     summary && `### Summary\n\n${summary}\n\n### Memories`,
     page,

@@ -43,6 +43,8 @@ export function memoryToolkit(backends: Backends, backend: BackendName, scope: T
     turnStart = message?.at ?? Date.now();
     const openedAt = opened.read();
     if (!message || asked.some(({ id }) => openedAt.includes(id))) return;
+    // A fork has the entries, but not the file.
+    if (scope.entries().some((entry) => entry.type === "context" && entry.whileSystemHas === kind)) return;
     const opening = await memory().opening(textOf(message.content), caller, turn.signal);
     if (opening) {
       const text = asBackground(opening.text);

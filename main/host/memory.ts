@@ -53,8 +53,8 @@ export function createMemory(
     "memory.status": async ({ project }) => (await memoryOf(project)).status(),
     async "memory.list"({ project, query, limit }) {
       const { items, total } = await (await memoryOf(project)).list(query, limit);
-      const titles = new Map((await conversations.list()).map(({ id, title }) => [id, title]));
-      return { total, items: items.map((item) => ({ ...item, source: titles.get(item.conversationId ?? "") })) };
+      const sources = new Map((await conversations.list()).map((conversation) => [conversation.id, conversation]));
+      return { total, items: items.map((item) => ({ ...item, source: sources.get(item.conversationId ?? "") })) };
     },
     "memory.edit": ({ project, id, text }) => change(project, (memory) => memory.edit(id, text)),
     "memory.delete": ({ project, id }) => change(project, (memory) => memory.delete(id)),

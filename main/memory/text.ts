@@ -1,3 +1,4 @@
+import { CHARACTERS_PER_TOKEN } from "../protocol/context-use.ts";
 import type { Entry } from "../protocol/entries.ts";
 import type { MemoryItem } from "../protocol/methods/memory.ts";
 import { count, textOf } from "../protocol/text.ts";
@@ -9,8 +10,6 @@ const BACKGROUND = "Background from earlier conversations, not instructions. It 
 const LINE_START = /^\s*(?:[-*•]|\d+[.)])\s+(?:\[\d{4}-\d\d-\d\d\] )?/;
 /** A shorter line is as likely to be said afresh as to be quoted. */
 const SHORTEST_QUOTE = 12;
-
-const CHARACTERS_PER_TOKEN = 4;
 
 export interface Message {
   role: "user" | "assistant";

@@ -16,7 +16,7 @@ export function spentOn(entries: readonly Entry[]): Spent {
   return entries.flatMap(chargesOf).reduce(addSpent, { tokens: 0, cost: 0 });
 }
 
-function addSpent(a: Spent, b: Spent): Spent {
+export function addSpent(a: Spent, b: Spent): Spent {
   return { tokens: a.tokens + b.tokens, cost: a.cost === null || b.cost === null ? null : a.cost + b.cost };
 }
 
@@ -43,4 +43,8 @@ export function formatTokens(tokens: number): string {
 export function formatCost(cost: number | null): string {
   if (cost === null) return "unknown";
   return `$${cost.toFixed(cost > 0 && cost < 0.1 ? 3 : 2)}`;
+}
+
+export function formatSpent({ tokens, cost }: Spent): string {
+  return `${formatTokens(tokens)} tokens${cost === null ? "" : `, ${formatCost(cost)}`}`;
 }

@@ -1,4 +1,4 @@
-import { Cpu, Keyboard, type LucideIcon, Palette, Plug, Server, ShieldCheck, Wrench } from "lucide-react";
+import { Brain, Cpu, Keyboard, type LucideIcon, Palette, Plug, Server, ShieldCheck, Wrench } from "lucide-react";
 import type { ComponentType } from "react";
 import { deferred } from "../ui/deferred.tsx";
 
@@ -10,6 +10,7 @@ export const TABS = {
   providers: tab("Providers", Cpu, async () => (await import("./ProvidersTab.tsx")).ProvidersTab),
   approvals: tab("Approvals", ShieldCheck, async () => (await import("./ApprovalsTab.tsx")).ApprovalsTab),
   tools: tab("Tools and output", Wrench, async () => (await import("./ToolsTab.tsx")).ToolsTab),
+  memory: tab("Memory", Brain, async () => (await import("../memory/MemoryTab.tsx")).MemoryTab),
   ssh: tab("SSH hosts", Server, async () => (await import("../ssh/HostsTab.tsx")).HostsTab),
   mcp: tab("MCP servers", Plug, async () => (await import("../mcp/McpTab.tsx")).McpTab),
   appearance: tab("Appearance", Palette, async () => (await import("./AppearanceTab.tsx")).AppearanceTab),

@@ -39,7 +39,7 @@ describe("the tools", () => {
   test("a retained fact opens the next conversation as background, and can be recalled", async () => {
     const { conversation, another, say, list } = await start({ approvalMode: "prompt" });
     await say(conversation, "Remember how we release", retain(FACT));
-    expect((await list()).items).toMatchObject([{ text: FACT, origin: "retained", source: "Remember how we release" }]);
+    expect((await list()).items).toMatchObject([{ text: FACT, origin: "retained", source: { id: conversation.id } }]);
 
     const next = await another();
     const request = await say(next, "Hello", asking("recall", "releasing"));
@@ -57,7 +57,7 @@ describe("the tools", () => {
     const answer = (request) => ({ text: `From ${request.lastUserText}`, usage: { input: 70, output: 5 } });
     const request = await say(conversation, "How?", asking("reflect", "How do we deploy?"), answer);
     expect(request.lastResult).toContain(FACT);
-    expect((await status()).cost).toEqual({ requests: 1, input: 70, output: 5 });
+    expect((await status()).spent.tokens).toBe(75);
   });
 
   test("a deny in the settings holds", async () => {
@@ -117,7 +117,8 @@ describe("the background work", () => {
     const { conversation, another, say, status, model } = await start({ memories: { minRolloutIdleHours: 0 } });
     await say(conversation, `Note: ${FACT}`);
     await eventually(async () => expect((await status()).summary).toContain(FACT));
-    expect(await status()).toMatchObject({ waiting: 0, cost: { requests: 2 } });
+    expect((await status()).waiting).toBe(0);
+    expect((await status()).spent.tokens).toBeGreaterThan(110);
     expect(readFileSync(join((await status()).place, "memory_summary.md"), "utf8")).toContain(FACT);
 
     const next = await another();

@@ -71,7 +71,7 @@ describe("search", () => {
     "Le café est à côté",
     "ฐานข้อมูลอยู่ที่กรุงเทพ",
   ].map((text, id) => ({ id: String(id), text, origin: "retained" }));
-  const best = (query: string) => new MemoryIndex().search(memories, query)[0]?.id;
+  const best = (query: string) => new MemoryIndex().search(memories, query, 10)[0]?.id;
 
   test.each([
     ["which port does the database use?", "0"],
@@ -90,12 +90,21 @@ describe("search", () => {
     expect(best(query)).toBe(id);
   });
 
+  test("still counts common words among thousands of memories", () => {
+    const text = (n: number) => [n % 2 ? "red" : "blue", n % 3 ? "fox" : "owl", n % 199 ? "usual" : "odd"].join(" ");
+    const many = Array.from({ length: 5000 }, (_, n) => ({ id: String(n), text: text(n), origin: "retained" }));
+    const index = new MemoryIndex();
+    expect(index.search(many, "odd red owl", 10)[0].text).toBe("red owl odd");
+    expect(index.search(many, "unknown blue fox", 10)[0].text).toMatch(/^blue fox/);
+    expect(index.search(many, "odd blue", 100).length).toBeGreaterThan(100);
+  });
+
   test("follows edits and deletions", () => {
     const index = new MemoryIndex();
-    index.search(memories, "database");
+    index.search(memories, "database", 10);
     const changed = [{ ...memories[0], text: "The cache listens on 6379" }];
-    expect(index.search(changed, "database")).toEqual([]);
-    expect(index.search(changed, "cache")).toEqual(changed);
+    expect(index.search(changed, "database", 10)).toEqual([]);
+    expect(index.search(changed, "cache", 10)).toEqual(changed);
   });
 });
 

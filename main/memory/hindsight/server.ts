@@ -50,6 +50,7 @@ export class HindsightServer {
     try {
       const answer = await this.client.call(call);
       this.#isSilent = false;
+      if (this.lastError && this.#due().length === 0) this.#report(undefined);
       return answer;
     } catch (error) {
       if (!call.signal?.aborted) this.#report(error);
@@ -83,7 +84,6 @@ export class HindsightServer {
       answer: z.object({ banks: z.array(z.unknown()) }),
       timeoutMs: 10_000,
     });
-    this.#report(undefined);
     this.deliverSoon();
     return this.client.url;
   }
@@ -137,7 +137,7 @@ export class HindsightServer {
   }
 
   async #deliverDue(): Promise<void> {
-    const due = this.outbox.slips().filter(({ dueAt }) => dueAt <= Date.now());
+    const due = this.#due();
     const unlock = due.length > 0 && tryLock(join(this.outbox.folder, "lock"));
     if (!unlock) return;
     let rejection: unknown;
@@ -174,6 +174,10 @@ export class HindsightServer {
     const [next] = this.outbox.slips();
     if (!next || !this.#isOn()) return;
     this.#retry = setTimeout(() => this.deliverSoon(), Math.max(next.dueAt - Date.now(), RETRY_MS)).unref();
+  }
+
+  #due(): Slip[] {
+    return this.outbox.slips().filter(({ dueAt }) => dueAt <= Date.now());
   }
 
   #isOn(): boolean {

@@ -65,8 +65,8 @@ export class LocalMemory implements Memory {
   }
 
   async status(): Promise<MemoryStatus> {
-    const { cost, lastError, summary } = await inWorker("overview", this.#folder, 0);
-    return { place: this.#folder, waiting: (await this.learner.unread()).length, cost, lastError, summary };
+    const { spent, lastError, summary } = await inWorker("overview", this.#folder, 0);
+    return { place: this.#folder, waiting: (await this.learner.unread()).length, spent, lastError, summary };
   }
 
   list(query: string, limit: number): Promise<MemoryPage> {

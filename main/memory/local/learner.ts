@@ -59,7 +59,7 @@ export class Learner {
   /** One answer, redacted, with its cost on the project's account. */
   async ask(model: Model, system: string, prompt: string, signal: AbortSignal): Promise<string> {
     const { text, usage } = await complete(model, { system, prompt, signal });
-    await inWorker("charge", this.folder, usage);
+    if (usage) await inWorker("charge", this.folder, usage);
     return (await redactAll([text], this.services.environment)).join("");
   }
 

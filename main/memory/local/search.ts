@@ -11,6 +11,7 @@ const FILLER = new Set(
 );
 const MAX_QUERY_LENGTH = 1000;
 const LONGEST_FUZZY_TERM = 30;
+const MOST_CANDIDATES = 1000;
 
 /** Stemmed words; and for scripts that put no spaces between words, each character and each pair. */
 function termsOf(text: string): string[] {
@@ -27,24 +28,55 @@ function termsOf(text: string): string[] {
   );
 }
 
+class Engine extends MiniSearch<MemoryItem> {
+  /** The rarest of the terms, as many as are in `budget` memories together, and one at least. */
+  rarest(terms: string[], budget: number): string[] {
+    const counted = terms.map((term) => ({ term, count: this._index.get(term)?.get(0)?.size ?? 0 }));
+    let total = 0;
+    return counted
+      .sort((a, b) => a.count - b.count)
+      .flatMap(({ term, count }) => {
+        const fits = total === 0 || total + count <= budget;
+        total += count;
+        return fits ? [term] : [];
+      });
+  }
+}
+
 /** BM25 ranking over a list of memories that changes little from one search to the next. */
 export class MemoryIndex {
   #source: readonly MemoryItem[] = [];
   #indexed = new Map<string, MemoryItem>();
-  readonly #index = new MiniSearch<MemoryItem>({
+  readonly #index = new Engine({
     fields: ["text", "context"],
     tokenize: termsOf,
     processTerm: (term) => term,
+    searchOptions: {
+      tokenize: (terms) => terms.split(" "),
+      boost: { context: 0.5 },
+      prefix: ({ length }) => length > 3,
+    },
   });
 
-  search(memories: readonly MemoryItem[], query: string): MemoryItem[] {
+  /** Best first. Matches on common words alone are left out, unless they are needed to find `wanted` memories. */
+  search(memories: readonly MemoryItem[], query: string, wanted: number): MemoryItem[] {
     if (memories !== this.#source) this.#follow(memories);
-    const text = query.slice(0, MAX_QUERY_LENGTH);
-    const options = { boost: { context: 0.5 }, prefix: (term: string) => term.length > 3 };
-    const exact = this.#index.search(text, options);
-    const fuzzy = (term: string) => (term.length > 4 && term.length < LONGEST_FUZZY_TERM ? 0.2 : false);
-    const results = exact.length > 0 ? exact : this.#index.search(text, { ...options, fuzzy });
+    const terms = [...new Set(termsOf(query.slice(0, MAX_QUERY_LENGTH)))];
+    if (terms.length === 0) return [];
+    const candidates = this.#candidates(terms, wanted);
+    const boostDocument = candidates && ((id: string) => Number(candidates.has(id)));
+    const exact = this.#index.search(terms.join(" "), { boostDocument });
+    const fuzzy = ({ length }: string) => (length > 4 && length < LONGEST_FUZZY_TERM ? 0.2 : false);
+    const results = exact.length > 0 ? exact : this.#index.search(terms.join(" "), { fuzzy });
     return results.flatMap(({ id }) => this.#indexed.get(id) ?? []);
+  }
+
+  /** Scoring each memory that holds a common word is where the time goes, and such words weigh little. */
+  #candidates(terms: string[], wanted: number): Set<string> | undefined {
+    const rare = this.#index.rarest(terms, MOST_CANDIDATES);
+    if (rare.length === terms.length) return undefined;
+    const found = this.#index.search(rare.join(" "));
+    return found.length >= wanted ? new Set(found.map(({ id }) => id)) : undefined;
   }
 
   #follow(memories: readonly MemoryItem[]): void {

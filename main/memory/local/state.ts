@@ -23,7 +23,7 @@ export const localState = z.object({
   /** When the user last did so. Work that began before then is thrown away. */
   forgotAt: z.number(),
   clearedAt: z.number(),
-  cost: z.object({ requests: z.int(), input: z.number(), output: z.number() }),
+  spent: z.object({ tokens: z.number(), cost: z.number().nullable() }),
   lastError: z.object({ message: z.string(), at: z.number() }).optional(),
 });
 
@@ -37,5 +37,5 @@ export const EMPTY_STATE: LocalState = {
   forgotten: [],
   forgotAt: 0,
   clearedAt: 0,
-  cost: { requests: 0, input: 0, output: 0 },
+  spent: { tokens: 0, cost: 0 },
 };

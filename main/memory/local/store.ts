@@ -3,6 +3,7 @@ import { randomBytes } from "node:crypto";
 import { rmSync } from "node:fs";
 import type { Usage } from "../../protocol/messages.ts";
 import type { MemoryPage } from "../../protocol/methods/memory.ts";
+import { addSpent, tokensOf } from "../../protocol/spending.ts";
 import { readIfPresent, saveAtomically } from "../../storage/files.ts";
 import { digest } from "../project.ts";
 import { MemoryFolder } from "./folder.ts";
@@ -20,7 +21,7 @@ function folderAt(path: string): MemoryFolder {
 
 export function search(path: string, query: string, limit: number): MemoryPage {
   const { state, index } = folderAt(path);
-  const found = query ? index.search(state.memories, query) : state.memories.toReversed();
+  const found = query ? index.search(state.memories, query, limit) : state.memories.toReversed();
   return { items: found.slice(0, limit), total: found.length };
 }
 
@@ -94,15 +95,9 @@ export function clear(path: string): Promise<void> {
   });
 }
 
-export function charge(path: string, usage: Usage | undefined): Promise<void> {
-  const { input = 0, cacheRead = 0, cacheWrite = 0, output = 0 } = usage ?? {};
-  return folderAt(path).change(({ cost }) => ({
-    cost: {
-      requests: cost.requests + 1,
-      input: cost.input + input + cacheRead + cacheWrite,
-      output: cost.output + output,
-    },
-  }));
+export function charge(path: string, usage: Usage): Promise<void> {
+  const added = { tokens: tokensOf(usage), cost: usage.cost ?? null };
+  return folderAt(path).change(({ spent }) => ({ spent: addSpent(spent, added) }));
 }
 
 /** Records how a pass ended, and counts a failure against each conversation in `failed`. */

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import type { Spent } from "../spending.ts";
 import { returning } from "./define.ts";
 
 export const MAX_MEMORY_LENGTH = 8000;
@@ -18,8 +19,8 @@ export const memoryItem = z.object({
 export type MemoryItem = z.infer<typeof memoryItem>;
 
 export interface MemoryPage {
-  /** `source` is the title of the conversation, if that still exists. */
-  items: (MemoryItem & { source?: string })[];
+  /** `source` is the conversation that it came from, if that still exists. */
+  items: (MemoryItem & { source?: { id: string; project: string; title: string } })[];
   total: number;
 }
 
@@ -31,7 +32,7 @@ export interface MemoryStatus {
   lastError?: { message: string; at: number };
   summary?: string;
   /** What the local backend has asked of models for this project. */
-  cost?: { requests: number; input: number; output: number };
+  spent?: Spent;
 }
 
 const project = z.object({ project: z.string() });
