@@ -38,12 +38,15 @@ export class RemoteScript {
       `while read -r answer || exit; [ "$answer" != ${token} ]; do :; done`,
       tell(token, "start 0"),
       'cd 2>/dev/null; cd "$1" || exit',
-      `exec "$(command -v bash || echo sh)" -c "$2" bash ${attended ? "" : "</dev/null"}`,
+      // Were the job itself to die of Ctrl+C, the shell around it would give up before it told the status.
+      "trap : INT",
+      `"$(command -v bash || echo sh)" -c "$2" bash ${attended ? "" : "</dev/null"}`,
+      "exit",
     ].join("; ");
     const folder = cwd.startsWith("/") ? cwd : `./${cwd.replace(/^~(\/|$)/, "")}`;
     const variables = Object.entries(UNATTENDED).map(([name, value]) => `${name}=${value}`);
     // Job control gives the command a group of its own: one to kill, and one that a normal end does not hang up on.
-    const run = `set -m; trap : INT; ${variables.join(" ")} sh -c ${[job, "sh", folder, command].map(quote).join(" ")}`;
+    const run = `set -m; ${variables.join(" ")} sh -c ${[job, "sh", folder, command].map(quote).join(" ")}`;
     this.line = forAnyShell(`${run}; ${tell(token, "end $?")}`);
     if (Buffer.byteLength(this.line) > MAX_LINE_BYTES)
       throw new Error("The command is too long for ssh, which takes about 100 KiB. Send it in pieces.");
