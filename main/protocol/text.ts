@@ -8,3 +8,6 @@ export function textOf(parts: readonly (ContentPart | ReplyPart)[]): string {
 export function count(amount: number, one: string, many: string): string {
   return `${amount} ${amount === 1 ? one : many}`;
 }
+
+/** The result of a command that succeeded in silence. */
+export const NO_OUTPUT = "(no output)";

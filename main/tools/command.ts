@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { ToolOutput } from "../agent/tool.ts";
 import { type BoundedText, endLine } from "../output/cutter.ts";
+import { NO_OUTPUT } from "../protocol/text.ts";
 import type { CommandView } from "../protocol/views/command.ts";
 
 // What the bash and ssh tools share.
@@ -25,5 +26,5 @@ export function commandResult(
 ): ToolOutput {
   const footer = notes.map((note) => `[${note}]`).join("\n");
   const whole = footer ? endLine(text) + footer : text;
-  return { text: whole || "(no output)", status, view: { ...view, elided }, bounded: true };
+  return { text: whole || NO_OUTPUT, status, view: { ...view, elided }, bounded: true };
 }

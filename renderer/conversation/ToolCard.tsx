@@ -36,7 +36,7 @@ const TOOLS = new Map([
   ["recall", { verb: "Recall", Icon: Brain }],
   ["retain", { verb: "Remember", Icon: Brain }],
   ["reflect", { verb: "Reflect", Icon: Brain }],
-  ["ssh", { verb: "Run on", Icon: Server }],
+  ["ssh", { verb: "SSH", Icon: Server }],
   ["job", { verb: "Job", Icon: SquareTerminal }],
   ["bash", { verb: "Run", Icon: SquareTerminal }],
 ]);

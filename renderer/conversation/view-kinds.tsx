@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import type { EntryOf } from "../../main/protocol/entries.ts";
-import { textOf } from "../../main/protocol/text.ts";
+import { NO_OUTPUT, textOf } from "../../main/protocol/text.ts";
 import type { ToolView } from "../../main/protocol/views/index.ts";
 import { subjectOf } from "../../main/protocol/views/subject.ts";
 import { DiffViewer } from "../diff/DiffViewer.tsx";
@@ -68,20 +68,26 @@ const VIEW_KINDS: { [Kind in ToolView["kind"]]: (view: ViewOf<Kind>, call: Call)
   }),
 
   command(view, { conversationId, result }) {
-    const { command, host, exitCode, terminalId } = view;
+    const { command, host, terminalId } = view;
+    const ending = endingOf(view);
+    const text = result && textOf(result.content);
     const ran = result ? result.status !== "denied" && result.status !== "notRun" : terminalId !== undefined;
     return {
       subject: host ? `${host}: ${command}` : command,
-      detail: exitCode !== undefined && <span data-tone={exitCode === 0 ? undefined : "danger"}>exit {exitCode}</span>,
-      body: ran && (
-        <CommandOutput conversationId={conversationId} view={view} text={result && textOf(result.content)} />
-      ),
-      showsFailure: ran && exitCode !== undefined,
+      detail: ending && <span data-tone={ending.tone}>{ending.text}</span>,
+      body: ran && <CommandOutput conversationId={conversationId} view={view} text={text} />,
+      showsFailure: ran && ending !== undefined,
       // Output that came in this sitting stays open; older output is history.
-      opensItself: ran && (!result || result.at > performance.timeOrigin),
+      opensItself: ran && text !== NO_OUTPUT && (!result || result.at > performance.timeOrigin),
     };
   },
 };
+
+function endingOf({ exitCode, timedOut, outcomeUnknown }: ViewOf<"command">) {
+  if (outcomeUnknown) return { text: "Outcome unknown", tone: "warning" };
+  if (timedOut) return { text: "Timed out", tone: "danger" };
+  return exitCode === undefined ? undefined : { text: `exit ${exitCode}`, tone: exitCode === 0 ? undefined : "danger" };
+}
 
 export function present<Kind extends ToolView["kind"]>(view: ViewOf<Kind> & { kind: Kind }, call: Call): Presentation {
   const presenter: (view: ViewOf<Kind>, call: Call) => Presentation = VIEW_KINDS[view.kind as Kind];

@@ -18,7 +18,7 @@ interface CommandOutputProps {
 
 /** The body of a command's card. */
 export function CommandOutput({ conversationId, view, text }: CommandOutputProps) {
-  const { terminalId, waitingForInput = false, timedOut, jobId, elided, host, outcomeUnknown } = view;
+  const { terminalId, waitingForInput = false, jobId, elided, host, outcomeUnknown } = view;
   const stored = text !== undefined && (
     <pre ref={scrollToEnd} className={styles.text}>
       {text.trimEnd() || "No output."}
@@ -38,8 +38,7 @@ export function CommandOutput({ conversationId, view, text }: CommandOutputProps
       ) : (
         stored
       )}
-      {timedOut && <Footer>Stopped, because it ran past its time limit.</Footer>}
-      {outcomeUnknown && <Footer>The connection was lost: outcome unknown. The command may still be running.</Footer>}
+      {outcomeUnknown && <Footer>The connection was lost. The command may still be running there.</Footer>}
       {jobId !== undefined && <JobLine terminalId={terminalId} />}
       {elided && <Elision conversationId={conversationId} elided={elided} />}
     </section>
