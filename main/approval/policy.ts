@@ -23,7 +23,9 @@ export async function decide(policy: Policy, tool: string, effects: readonly Eff
     finding,
     verdict: verdictOn(policy, tool, finding),
   }));
-  const verdict = strictest(judged.map((each) => each.verdict));
+  // Among equal verdicts, a secret or a place outside the project is the reason to tell.
+  const guarded = judged.filter(({ finding }) => finding.level === "guarded");
+  const verdict = strictest([...guarded, ...judged].map((each) => each.verdict));
   const parts = judged.flatMap(partOf);
   return { ...verdict, ...(parts.length > 0 && { parts }), ...offers(policy, tool, judged) };
 }

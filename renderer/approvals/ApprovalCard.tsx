@@ -18,6 +18,15 @@ import { CommandPreview } from "./CommandPreview.tsx";
 import { ignoreRepeatedClick, useArmed } from "./intent.ts";
 import { StandingChoices } from "./StandingChoices.tsx";
 
+const TITLES = new Map([
+  ["read", "Read this?"],
+  ["search", "Search here?"],
+  ["find", "List these files?"],
+  ["fetch", "Fetch this page?"],
+  ["eval", "Run this code?"],
+  ["task", "Hand this to subagents?"],
+]);
+
 interface ApprovalCardProps {
   conversationId: string;
   approval: Approval;
@@ -107,8 +116,7 @@ function Heading({ approval, reasonId }: { approval: Approval; reasonId: string 
 function titleOf({ tool, preview }: Approval): string {
   if (preview.kind === "command") return "Run this command?";
   if (preview.kind === "eval") return "Run this code?";
-  if (preview.kind === "task") return "Hand this to subagents?";
-  if (preview.kind !== "diff") return `Use ${tool}?`;
+  if (preview.kind !== "diff") return TITLES.get(tool) ?? `Use ${tool}?`;
   return preview.files.length === 1 ? "Change this file?" : `Change ${preview.files.length} files?`;
 }
 

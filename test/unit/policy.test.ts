@@ -76,6 +76,10 @@ test.each(CALLS)("plan mode lets through only what reads: %s", async (name, tool
   expect((await judge(tool, effects, { ...permissive, planning: true })).action).toBe(reads ? "allow" : "deny");
 });
 
+test("a question names the secret among the things that a call would do", async () => {
+  expect((await judge("bash", command("make && cat .env"))).reason).toBe("Reads .env, which may hold secrets.");
+});
+
 test("no grant or allow rule lifts a deny", async () => {
   const grants = [
     { kind: "tool", tool: "bash" },

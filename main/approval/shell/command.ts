@@ -25,7 +25,7 @@ export async function assessCommand(scene: Scene, command: Command): Promise<Ass
 }
 
 export function ordinary({ host }: Scene, command: Command): Assessment {
-  const reason = `Runs ${plainName(command)}${host ? ` on ${host}` : ", which may do more than read"}.`;
+  const reason = `Runs ${plainName(command)}${host ? ` on ${host}` : ", which may change things"}.`;
   return { level: "ordinary", rule: "command", reason };
 }
 
