@@ -1,10 +1,13 @@
-import { type Document, isAlias, isMap, isNode, isScalar, LineCounter, parseDocument, visit } from "yaml";
+import { type Document, isMap, isNode, isScalar, LineCounter, type Node, parseDocument, visit } from "yaml";
 import { UsageError } from "../protocol/errors.ts";
 import type { SettingsProblem } from "../protocol/methods/settings.ts";
 import { isToolName } from "../protocol/settings/approvals.ts";
 import { isObject } from "../protocol/settings/fields.ts";
 import { type Settings, settingsRoot, settingsSchema } from "../protocol/settings/index.ts";
 import { pathAsWritten, respell, withoutLegacyKeys } from "./settings-spelling.ts";
+
+/** Warnings are off because they would print part of the file. Repeated keys are found by `brokenReference`. */
+export const YAML_OPTIONS = { merge: true, uniqueKeys: false, logLevel: "error" } as const;
 
 export interface ParsedSettings {
   /** The YAML's data, untouched. Absent when it is not YAML. */
@@ -17,11 +20,12 @@ export interface ParsedSettings {
 }
 
 const MOST_PROBLEMS = 20;
+const MOST_ALIASES = 100;
 
 /** No message quotes a value, since it may be a key. */
 export function parseSettings(file: string, text: string): ParsedSettings {
   const lines = new LineCounter();
-  const document = parseDocument(text, { lineCounter: lines, prettyErrors: false, merge: true, logLevel: "error" });
+  const document = parseDocument(text, { ...YAML_OPTIONS, lineCounter: lines, prettyErrors: false });
   const at = (offset: number, message: string, fatal: boolean) => ({
     file,
     message: `line ${lines.linePos(offset).line}: ${message}`,
@@ -45,19 +49,44 @@ export function parseSettings(file: string, text: string): ParsedSettings {
   return { raw, written, settings, problems };
 }
 
-function syntaxError(document: Document): [offset: number, message: string] | undefined {
+type Fault = [offset: number, message: string];
+
+function syntaxError(document: Document): Fault | undefined {
   const [error] = document.errors;
-  let found: [number, string] | undefined = error && [error.pos[0], error.message.replace(/: ["'].*/s, "")];
-  visit(document, (_, node) => {
-    if (!isNode(node) || !node.range) return;
-    const [start, end] = node.range;
-    if (!found && isAlias(node) && !node.resolve(document))
-      found = [start, "Put quotes around a value that starts with *"];
-    // An unclosed quote is noticed where the text runs out, far from where it opened.
-    const isQuoted = isScalar(node) && node.type?.startsWith("QUOTE");
-    if (found && error?.code === "MISSING_CHAR" && isQuoted && start < found[0] && end >= found[0]) found[0] = start;
+  if (!error) return brokenReference(document);
+  let [offset] = error.pos;
+  // An unclosed quote is noticed where the text runs out, far from where it opened.
+  if (error.code === "MISSING_CHAR") {
+    visit(document, {
+      Scalar(_, { range, type }) {
+        if (range && type?.startsWith("QUOTE") && range[0] < offset && range[1] >= offset) offset = range[0];
+      },
+    });
+  }
+  return [offset, error.message.replace(/: ["'].*/s, "")];
+}
+
+/** The parser's own checks for repeated keys and unknown aliases take quadratic time. */
+function brokenReference(document: Document): Fault | undefined {
+  const faults: Fault[] = [];
+  const anchors = new Set<string>();
+  let aliases = 0;
+  const fault = (node: Node, message: string) => faults.push([node.range?.[0] ?? 0, message]);
+  visit(document, {
+    Alias(_, alias) {
+      if (!anchors.has(alias.source)) fault(alias, "Put quotes around a value that starts with *");
+      if (++aliases === MOST_ALIASES) fault(alias, `A file takes fewer than ${MOST_ALIASES} aliases`);
+    },
+    Value(_, node) {
+      if (node.anchor) anchors.add(node.anchor);
+      const seen = new Set<string>();
+      for (const key of isMap(node) ? node.items.map((pair) => pair.key).filter(isScalar) : []) {
+        if (seen.has(String(key))) fault(key, `${nameOf([String(key)])} is written twice`);
+        seen.add(String(key));
+      }
+    },
   });
-  return found;
+  return faults[0];
 }
 
 /** Where the deepest part of the path that exists is written. */

@@ -23,18 +23,21 @@ export async function saveChanges(file: SettingsFile, changes: Changes): Promise
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
     const before = file.bytes();
     const { text, encode } = decodeSettings(before ?? Buffer.alloc(0));
-    const { problems, written } = parseSettings(file.path, text);
-    refuseFatal(problems);
-    const edited = changes(written).reduce((sofar, change) => applyChange(file.path, sofar, change), text);
+    let parsed = parseSettings(file.path, text);
+    refuseFatal(parsed.problems);
+    let edited = text;
+    for (const change of changes(parsed.written)) {
+      edited = applyChange(edited, parsed.raw, change);
+      parsed = parseSettings(file.path, edited);
+    }
     if (edited === text) return;
-    refuseFatal(parseSettings(file.path, edited).problems);
+    refuseFatal(parsed.problems);
     if (await replaceIfUnchanged(file.path, before, await encode(edited))) return;
   }
   throw new Error(`Another program keeps changing ${file.path}. Try again.`);
 }
 
-function applyChange(file: string, text: string, [path, value]: Change): string {
-  const { raw } = parseSettings(file, text);
+function applyChange(text: string, raw: unknown, [path, value]: Change): string {
   const asWritten = pathAsWritten(settingsRoot, raw, path);
   if (value === undefined && valueAt(raw, asWritten) === undefined) return text;
   let depth = path.length;

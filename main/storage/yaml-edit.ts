@@ -1,13 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
 import { isAlias, isCollection, isMap, isPair, isScalar, isSeq, parseDocument, type YAMLMap, type YAMLSeq } from "yaml";
 import { isObject, valueAt, withValueAt } from "../protocol/settings/fields.ts";
+import { YAML_OPTIONS } from "./settings-parse.ts";
 import { isBlank, type Range, YamlSource } from "./yaml-source.ts";
 
 type Collection = YAMLMap | YAMLSeq;
 type Splice = [Range, string];
 
 const MAX_SPLICES = 500;
-const OPTIONS = { merge: true, keepSourceTokens: true, logLevel: "error" } as const;
 
 /**
  * Sets one key (undefined deletes it) by splicing the text, because printing the document anew would change the
@@ -31,7 +31,7 @@ export function setYamlKey(text: string, path: readonly string[], value: unknown
 }
 
 function read(text: string) {
-  const document = parseDocument(text, OPTIONS);
+  const document = parseDocument(text, { ...YAML_OPTIONS, keepSourceTokens: true });
   try {
     return document.errors.length > 0 ? undefined : { root: document.contents, data: document.toJS() ?? {} };
   } catch {

@@ -6,10 +6,11 @@ interface DraftInputProps extends ComponentProps<"input"> {
   value: string;
   /** Returns false to refuse the text, which then stays in the field. */
   onCommit(text: string): boolean;
+  onDiscard?(): void;
 }
 
 /** A text field that is saved on Enter and on leaving it, not at each key. Escape drops what was typed. */
-export function DraftInput({ value, onCommit, ...props }: DraftInputProps) {
+export function DraftInput({ value, onCommit, onDiscard, ...props }: DraftInputProps) {
   const [draft, setDraft] = useState<string>();
 
   function commit() {
@@ -25,6 +26,7 @@ export function DraftInput({ value, onCommit, ...props }: DraftInputProps) {
     if (event.key === "Enter") commit();
     if (event.key !== "Escape" || draft === undefined) return;
     event.stopPropagation();
+    onDiscard?.();
     setDraft(undefined);
   }
 

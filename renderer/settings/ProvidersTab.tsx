@@ -32,7 +32,7 @@ export function ProvidersTab() {
   return (
     <>
       <Section
-        title="Providers"
+        title="Model servers"
         description="Your prompts and code go only to these."
         action={
           <Button onClick={() => setDialog({})}>

@@ -83,7 +83,7 @@ export function NewRule({ path }: { path: string[] }) {
     <form className={styles.rule} onSubmit={submit}>
       <Input
         aria-label="New command pattern"
-        placeholder="npm test*"
+        placeholder="A command, such as npm test*"
         value={match}
         onChange={(event) => setMatch(event.target.value)}
         onKeyDown={(event) => event.key === "Enter" && isComposing(event.nativeEvent) && event.preventDefault()}

@@ -92,7 +92,7 @@ function PlainSetting({ field, list, note }: { field: Field } & Pick<SettingProp
           <RotateCcw />
         </IconButton>
       )}
-      <Control field={field} value={value} onChange={change} {...attributes} />
+      <Control field={field} value={value} onChange={change} onDiscard={() => setInvalid(undefined)} {...attributes} />
     </Row>
   );
 }
@@ -101,9 +101,10 @@ interface ControlProps {
   field: Field;
   value: unknown;
   onChange(value: unknown): boolean;
+  onDiscard(): void;
 }
 
-function Control({ field, value, onChange, ...attributes }: ControlProps) {
+function Control({ field, value, onChange, onDiscard, ...attributes }: ControlProps) {
   const text = String(value ?? "");
   const fallback = defaultOf(field);
   switch (field.inner.type) {
@@ -129,6 +130,7 @@ function Control({ field, value, onChange, ...attributes }: ControlProps) {
           value={text}
           inputMode={isNumber ? "decimal" : "text"}
           placeholder={String(fallback ?? "Not set")}
+          onDiscard={onDiscard}
           onCommit={(typed) => onChange(typed === "" ? undefined : parse(typed))}
         />
       );

@@ -21,12 +21,14 @@ test("a field checks, saves and resets its key, and follows the file", async ({ 
   await lines.fill("9000");
   await lines.press("Enter");
   await expect(tab.getByRole("alert")).toContainText("3000");
+  await lines.press("Escape");
+  await expect(tab.getByRole("alert")).toBeHidden();
   await lines.fill("200");
   await lines.press("Enter");
   await expect.poll(() => configOf(home)).toBe("# mine\nread:\n  defaultLimit: 200\n");
   await tab.getByRole("button", { name: "Reset Lines per read" }).click();
   await expect(lines).toHaveValue("500");
-  await expect.poll(() => configOf(home)).not.toContain("defaultLimit");
+  await expect.poll(() => configOf(home)).toBe("# mine\n");
 
   writeFileSync(join(home, "config.yml"), "read:\n  defaultLimit: 77\n");
   await expect(lines).toHaveValue("77");
@@ -128,4 +130,21 @@ test("a provider is added, given a role and removed, and its key never comes bac
   await tab.getByRole("button", { name: "Remove custom" }).click();
   await expect(tab.getByText("The provider custom is not set up")).toHaveCount(2);
   await expect.poll(() => readFileSync(join(home, "secrets.json"), "utf8")).not.toContain("sk-typed");
+});
+
+test("an open terminal takes a new font size", async ({ launch }) => {
+  const { page, home } = await launch({ folder: tempFolder() });
+  await page.getByRole("button", { name: "Terminal", exact: true }).click();
+  await expect(page.locator(".xterm-rows")).toHaveCSS("font-size", "12px");
+  writeFileSync(join(home, "config.yml"), `${configOf(home)}appearance: { fontSize: 17 }\n`);
+  await expect(page.locator(".xterm-rows")).toHaveCSS("font-size", "16px");
+});
+
+test("the first launch says what it took from omp", async ({ launch }) => {
+  const HOME = tempFolder({ ".omp/agent/config.yml": "tools: { approval: { bash: deny } }" });
+  const { page } = await launch({ home: tempHome(), environment: { HOME } });
+  await expect(page.getByText(/Imported from .*: tools.approval.bash/)).toBeVisible();
+  await page.getByRole("button", { name: "Dismiss" }).click();
+  await expect(page.getByText("Imported from")).toBeHidden();
+  await expect((await openTab(page, "Approvals")).getByLabel("bash", { exact: true })).toHaveValue("deny");
 });

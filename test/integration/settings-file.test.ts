@@ -153,12 +153,13 @@ describe("a broken file", () => {
   test.each([
     ["an unclosed quote", 'a: 1\nb: "sk-secret\nc: 2\nd: 3\n', "line 2"],
     ["a tab", "a: 1\ntools:\n\tapprovalMode: auto\n", "line 3"],
-    ["a key written twice", "tools: {}\na: 1\ntools: {}\n", "line 3"],
+    ["a key written twice", "tools: {}\na: 1\ntools: {}\n", "line 3: tools is written twice"],
     ["a pattern that starts with a star", "a: 1\nb: *sk-secret\n", "line 2: Put quotes"],
     ["text after a quoted value", 'a: 1\nb: "x" sk-secret\n', "line 2"],
     ["a misspelt policy", "tools:\n  approval:\n    bash: denied\n", "line 3: tools.approval.bash"],
     ["a chord that is none", "keys:\n  send: Hyper+Enter\n", "line 2: keys.send"],
     ["a later version", "\nversion: 2\n", "line 2: version"],
+    ["hundreds of aliases", `a: &a 1\nb:\n${"- *a\n".repeat(500)}`, "line 102"],
     ["a list", "- a\n", "line 1: the file"],
   ])("with %s is reported by line and never overwritten", async (_name, text, place) => {
     const store = storeFor(text);

@@ -4,7 +4,13 @@ import * as z from "zod";
 export const fileSettings = {
   edit: z
     .object({
-      mode: z.enum(["both", "hashline", "replace"]).default("both").describe("Which edit tools the model gets"),
+      mode: z
+        .enum(["both", "hashline", "replace"])
+        .default("both")
+        .meta({
+          description: "Which edit tools the model gets",
+          labels: { both: "Both", hashline: "By line number", replace: "By text" },
+        }),
     })
     .prefault({}),
   read: z
