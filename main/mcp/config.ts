@@ -8,6 +8,8 @@ import {
 } from "jsonc-parser";
 import * as z from "zod";
 
+const MAX_SERVERS = 200;
+
 /** The names that other clients give to the three transports, without case or punctuation. */
 const TRANSPORTS = new Map<string, "stdio" | "http" | "sse">([
   ["stdio", "stdio"],
@@ -34,7 +36,7 @@ const oauth = z.object({
   clientSecret: z.string().optional(),
   clientMetadataUrl: z.string().optional(),
   scope: z.string().optional(),
-  callbackPort: z.int().min(1).max(65535).optional(),
+  callbackPort: z.coerce.number().int().min(1).max(65535).optional(),
   grant: z.enum(["authorization_code", "client_credentials"]).optional(),
 });
 
@@ -55,7 +57,7 @@ const entry = z.object(
     enabled: z.boolean().nullish(),
     disabled: z.boolean().nullish(),
     disabledTools: z.array(z.string()).nullish(),
-    timeout: z.number().positive().max(86_400_000).nullish(),
+    timeout: z.coerce.number("must be a number of milliseconds").positive().max(86_400_000).nullish(),
   },
   'must be an object with a "command" or a "url"',
 );
@@ -131,30 +133,28 @@ export function parseConfig(source: string): Config {
   const stray = propertiesOf(root).find(([, value]) => value.type === "object" && value !== section);
   if (stray && !section) report(stray[1], `no servers are read from "${stray[0]}". The file must look like ${SHAPE}`);
 
-  const seen = new Set<string>();
-  for (const [name, node] of propertiesOf(section)) {
-    const checked = entry.safeParse(getNodeValue(node));
-    const target = checked.success ? targetOf(checked.data) : undefined;
-    if (seen.has(name)) report(node, `${name} is listed twice, and only the first counts`);
-    else if (!checked.success) {
-      const { path = [], message } = checked.error.issues[0] ?? {};
-      const at = findNodeAtLocation(node, path as string[]) ?? node;
-      report(at, `${[name, ...path].join(".")}: ${message}`);
-    } else if (!target) report(node, `${name}: needs a "command" (for stdio) or a "url" (for http and sse)`);
-    else {
-      const { enabled, disabled, disabledTools, timeout } = checked.data;
-      const isOn = enabled !== false && !disabled;
-      config.servers.push({
-        name,
-        target,
-        enabled: isOn,
-        disabledTools: disabledTools ?? [],
-        timeoutMs: timeout ?? undefined,
-      });
-    }
-    seen.add(name);
+  const listed = propertiesOf(section);
+  if (listed.length > MAX_SERVERS) throw new Error(`it lists more than ${MAX_SERVERS} servers`);
+  for (const [index, [name, node]] of listed.entries()) {
+    const isRepeat = listed.findIndex(([other]) => other === name) < index;
+    if (isRepeat) report(node, `${name} is listed twice, and only the first counts`);
+    else config.servers.push(...parseServer(name, node, report));
   }
   return config;
+}
+
+function parseServer(name: string, node: Node, report: (node: Node, message: string) => void): ServerConfig[] {
+  const checked = entry.safeParse(getNodeValue(node));
+  if (!checked.success) {
+    const { path = [], message } = checked.error.issues[0] ?? {};
+    report(findNodeAtLocation(node, path as string[]) ?? node, `${[name, ...path].join(".")}: ${message}`);
+    return [];
+  }
+  const { enabled, disabled, disabledTools, timeout } = checked.data;
+  const target = targetOf(checked.data);
+  if (!target) report(node, `${name}: needs a "command" (for stdio) or a "url" (for http and sse)`);
+  const choices = { enabled: enabled !== false && !disabled, disabledTools: disabledTools ?? [] };
+  return target ? [{ name, target, ...choices, timeoutMs: timeout ?? undefined }] : [];
 }
 
 function targetOf(written: z.infer<typeof entry>): Target | undefined {

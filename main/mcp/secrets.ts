@@ -10,14 +10,13 @@ const MIN_LENGTH = 6;
 
 /** The secrets that one server was given, so that they can be taken out of whatever it says. */
 export class Secrets {
-  #values: string[] = [];
+  readonly #values = new Set<string>();
 
   add(written: string | undefined): void {
     const value = written?.trim().replace(/^(bearer|basic|token) +/i, "");
-    if (!value || value.length < MIN_LENGTH || FILE_OR_VARIABLE.test(value) || this.#values.includes(value)) return;
+    if (!value || value.length < MIN_LENGTH || FILE_OR_VARIABLE.test(value)) return;
     const forms = [value, JSON.stringify(value).slice(1, -1), encodeURIComponent(value.toWellFormed())];
-    // Longest first, since one may hold another.
-    this.#values = [...new Set([...this.#values, ...forms])].sort((a, b) => b.length - a.length);
+    for (const form of forms) this.#values.add(form);
   }
 
   /** Takes a value for a secret by its name or its shape. Hiding every value would falsify results. */
@@ -38,7 +37,10 @@ export class Secrets {
   }
 
   hide(text: string): string {
-    return this.#values.reduce((rest, value) => rest.replaceAll(value, "[hidden]"), text);
+    // Longest first, since one may hold another.
+    return [...this.#values]
+      .sort((a, b) => b.length - a.length)
+      .reduce((rest, value) => rest.replaceAll(value, "[hidden]"), text);
   }
 
   #learnArgument(arg: string, previous: string): void {

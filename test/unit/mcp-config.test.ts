@@ -36,7 +36,7 @@ describe("reading", () => {
       { kind: "stdio", command: "a", args: ["b"], env: { N: "1" } },
     ],
     [
-      { command: "a", args: ["--port", 80], env: null, autoApprove: ["x"] },
+      { command: "a", args: ["--port", 80], env: null, timeout: "5000", autoApprove: ["x"] },
       { command: "a", args: ["--port", "80"] },
     ],
   ])("understands %j", (entry, target) => {
@@ -65,6 +65,7 @@ describe("reading", () => {
     ['{\r\n"mcpServers": {\r\n"a": {} "b": {}}}', "line 3: not valid JSON (comma expected)"],
     ['{\n"mcpServers": []}', "line 2: the file must look like"],
     ['{ "notes": { "command": "x" } }', 'line 1: no servers are read from "notes"'],
+    [`{ "mcpServers": { ${'"a": 1,'.repeat(201)} } }`, "more than 200 servers"],
     [" ".repeat(2 ** 20 + 1), "at most 1 MiB"],
   ])("says what is wrong with a file (%#)", async (text, problem) => {
     expect((await fileWith(text).read()).problems).toEqual([expect.stringContaining(problem)]);
