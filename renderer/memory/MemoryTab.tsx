@@ -1,4 +1,4 @@
-import { CircleCheck } from "lucide-react";
+import { CircleAlert, CircleCheck } from "lucide-react";
 import { selection } from "../app/navigation.ts";
 import { useHostMutation } from "../host/queries.ts";
 import { Row, Section } from "../settings/layout.tsx";
@@ -31,7 +31,7 @@ export function MemoryTab() {
           <>
             <Setting path="hindsight.apiUrl" />
             <Setting path="hindsight.apiToken" />
-            <Connection key={hindsight.apiUrl} />
+            <Connection key={hindsight.apiUrl} showsError={!project} />
           </>
         )}
         {backend !== "off" && project && <Status key={backend} project={project} backend={backend} />}
@@ -52,12 +52,22 @@ export function MemoryTab() {
   );
 }
 
-function Connection() {
+/** With a project open, the row below gives the cause of a failure. */
+function Connection({ showsError }: { showsError: boolean }) {
   const test = useHostMutation("memory.testServer");
   return (
-    <Row label="Connection" description="Checks the address and the token" error={test.error?.message}>
-      <span role="status" className={styles.connected}>
+    <Row
+      label="Connection"
+      description="Checks the address and the token"
+      error={showsError ? test.error?.message : undefined}
+    >
+      <span role="status" className={styles.connection} data-status={test.status}>
         {test.isPending && <Spinner label="Connecting" />}
+        {test.isError && (
+          <>
+            <CircleAlert /> Failed
+          </>
+        )}
         {test.isSuccess && (
           <>
             <CircleCheck /> Connected

@@ -7,6 +7,8 @@ import { Button } from "../ui/controls.tsx";
 import { Spinner } from "../ui/feedback.tsx";
 import { memoryQuery, type Place } from "./queries.ts";
 
+const WHEN = { dateStyle: "medium", timeStyle: "short" } as const;
+
 const WORDS = {
   local: {
     label: "Summary",
@@ -32,7 +34,9 @@ export function Status({ project, backend }: Place) {
     backend === "hindsight" && `Bank ${data.place}`,
     data.spent?.tokens && `Cost so far: ${formatSpent(data.spent)}`,
   ];
-  const lastError = data?.lastError && `${new Date(data.lastError.at).toLocaleString()}: ${data.lastError.message}`;
+  const lastError =
+    data?.lastError &&
+    `Last error (${new Date(data.lastError.at).toLocaleString(undefined, WHEN)}): ${data.lastError.message}`;
   return (
     <Row
       label={label}

@@ -62,7 +62,7 @@ test("one conversation goes through all three backends", async ({ launch, model 
   const local = await say(page, model, "How do we release?");
   expect(local.tools).toEqual(expect.arrayContaining(["recall", "retain", "reflect"]));
   expect(local.lastUserText).toContain(FACT);
-  await page.getByText("Recalled from 1 memory").click();
+  await page.getByText("Recalled 1 memory").click();
   await expect(page.getByText(FACT)).toBeVisible();
   expect(server.requests).toEqual([]);
 

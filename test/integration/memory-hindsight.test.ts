@@ -156,6 +156,13 @@ describe("a server in trouble", () => {
   });
 });
 
+test("runs at the same time each deliver their words, once", async () => {
+  const { server, home, project } = await start({ script: () => "Noted.", interactive: false });
+  await Promise.all(["one", "two", "three"].map((text) => runCli(["run", text, "--cwd", project], { home })));
+  await runCli(["run", "/memory rebuild", "--cwd", project], { home });
+  expect(server.retained.map(userLines).sort()).toEqual(["one", "three", "two"]);
+});
+
 describe("the environment wins over the settings", () => {
   const recall = ({ server }) => server.sent("/recall")[0];
   const bank = (started) => recall(started).bank;

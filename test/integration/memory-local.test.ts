@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { runCli } from "../support/cli.ts";
+import { runCli, startCli } from "../support/cli.ts";
 import { git, tempFolder, tempRepository } from "../support/folders.ts";
 import { startHost } from "../support/host.ts";
 import { allTextUnder, asking, eventually, GITHUB_TOKEN, retain, startWithMemory } from "../support/memory.ts";
@@ -92,11 +92,15 @@ describe("the tools", () => {
     expect((await say(await another(namesake), "Hello", asking("recall", "releases"))).raw).not.toContain(FACT);
   });
 
-  test("the opening stays within its budget", async () => {
+  test("the opening stays within its budget, and puts matches for the prompt before the newest", async () => {
     const { conversation, another, say } = await start({ memories: { summaryInjectionTokenLimit: 50 } });
-    await say(conversation, "Remember", retain(...Array.from({ length: 99 }, (_, n) => `Service ${n} has a port`)));
-    const { text } = (await say(await another(), "Hello")).messages[1];
-    expect(text).toContain("Service 98");
+    await say(
+      conversation,
+      "Remember",
+      retain(FACT, ...Array.from({ length: 99 }, (_, n) => `Service ${n} has a port`)),
+    );
+    const { text } = (await say(await another(), "Make a release")).messages[1];
+    expect(text).toMatch(/ship-it\n.*Service 98/);
     expect(text.length).toBeLessThan(50 * 4 + 120);
   });
 
@@ -152,15 +156,25 @@ describe("the background work", () => {
   });
 
   test("is not done twice by two processes", async () => {
+    const { conversation, say, home, project, model, list } = await start();
+    await say(conversation, `Note: ${FACT}`);
+    model.push({ text: `- ${FACT}`, chunkSize: 4, chunkDelayMs: 60 });
+    const rebuild = () => runCli(["run", "/memory rebuild", "--cwd", project], { home });
+    for (const { stdout } of await Promise.all([rebuild(), rebuild()])) expect(stdout).toContain(FACT);
+    expect(model.requests.filter(isExtraction)).toHaveLength(1);
+    expect((await list()).total).toBe(1);
+  });
+
+  test("resumes after its process was killed", async () => {
     const { conversation, say, home, project, model, command } = await start();
     await say(conversation, `Note: ${FACT}`);
-    let other;
-    model.push(async (request) => {
-      other = await runCli(["run", "/memory rebuild", "--cwd", project], { home });
-      return librarian(request);
+    model.push(librarian, async () => {
+      run.child.kill("SIGKILL");
+      return run.done.then(() => "Too late");
     });
-    await command("/memory rebuild");
-    expect(other.stderr).toContain("being brought up to date already");
+    const run = startCli(["run", "/memory rebuild", "--cwd", project], { home });
+    expect((await run.done).signal).toBe("SIGKILL");
+    expect(await command("/memory rebuild")).toContain("## Briefing");
     expect(model.requests.filter(isExtraction)).toHaveLength(1);
   });
 

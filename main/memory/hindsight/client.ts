@@ -13,6 +13,8 @@ const LONGEST_DETAIL = 300;
 
 const failure = z.object({ detail: z.union([z.string(), z.array(z.object({ msg: z.string() }))]) });
 
+type Detail = z.infer<typeof failure>["detail"];
+
 /** Its message says what happened and what to do. Without a `status`, no answer came. */
 export class HindsightError extends Error {
   constructor(
@@ -65,22 +67,17 @@ export class HindsightClient {
   async call<Answer>(call: Call<Answer>): Promise<Answer> {
     const { url } = this;
     const token = await this.token();
+    if (token && /[^\x20-\x7e]/.test(token)) {
+      throw new UsageError("The Hindsight token holds a character that no token has. Copy it again.");
+    }
     const { status, text } = await this.#exchange(url, token, call);
     const json = parseJson(text);
     const detail = failure.safeParse(json).data?.detail;
     // A bare "Not Found" is the route that is missing, so the address is wrong.
     const isMissing = status === 404 && detail !== undefined && detail !== "Not Found";
     if (isMissing && call.ifMissing !== undefined) return call.ifMissing;
-    if (status === 401 || status === 403) {
-      const cause = token ? "refused the token" : "needs a token";
-      const remedy = "Set it in Settings → Memory, or as HINDSIGHT_API_TOKEN.";
-      throw new HindsightError(`Hindsight at ${url} ${cause} (${status}). ${remedy}`, status);
-    }
-    if (status >= 400 && (isMissing || status !== 404)) {
-      const said = typeof detail === "object" ? detail.map(({ msg }) => msg).join("; ") : (detail ?? "no reason given");
-      const reason = (token ? said.replaceAll(token, "[redacted]") : said).slice(0, LONGEST_DETAIL);
-      throw new HindsightError(`Hindsight at ${url} answered ${status}: ${reason}`, status);
-    }
+    if (status >= 400 && (isMissing || status !== 404))
+      throw new HindsightError(refusal(url, token, status, detail), status);
     const checked = call.answer.safeParse(json);
     if (status < 300 && checked.success) return checked.data;
     throw new HindsightError(`${url} does not answer like a Hindsight server (${status}). Check its address.`, status);
@@ -121,6 +118,16 @@ export class HindsightClient {
     const entry = `${new Date(started).toISOString()} ${line} ${Date.now() - started} ms\n`;
     await appendFile(join(folder, "hindsight.log"), entry, { mode: 0o600 });
   }
+}
+
+function refusal(url: string, token: string | undefined, status: number, detail: Detail = "no reason given"): string {
+  if (status === 401 || status === 403) {
+    const cause = token ? "refused the token" : "needs a token";
+    return `Hindsight at ${url} ${cause} (${status}). Set it in Settings → Memory, or as HINDSIGHT_API_TOKEN.`;
+  }
+  const said = typeof detail === "string" ? detail : detail.map(({ msg }) => msg).join("; ");
+  const reason = token ? said.replaceAll(token, "[redacted]") : said;
+  return `Hindsight at ${url} answered ${status}: ${reason.slice(0, LONGEST_DETAIL)}`;
 }
 
 /** The server's database takes neither half a character nor NUL. */

@@ -55,33 +55,33 @@ export class Outbox {
     const subject = digest(`${contents.bank} ${contents.items[0]?.document_id}`);
     const outdated = this.slips().filter((other) => other.subject === subject);
     const slip = { dueAt, project, subject, operationId: randomUUID() };
-    await saveAtomically(this.pathOf(slip), JSON.stringify({ version: 1, ...contents }), 0o600);
+    await saveAtomically(this.#pathOf(slip), JSON.stringify({ version: 1, ...contents }), 0o600);
     for (const other of outdated) this.remove(other);
     return slip;
   }
 
   /** Undefined if it has left the queue meanwhile. */
   open(slip: Slip): Parcel | undefined {
-    const bytes = readIfPresent(this.pathOf(slip));
+    const bytes = readIfPresent(this.#pathOf(slip));
     if (!bytes) return undefined;
     const checked = parcel.safeParse(parseJson(bytes.toString()));
-    if (!checked.success) throw new DamagedParcel(`Cannot read ${this.pathOf(slip)}. Mend it or move it away.`);
+    if (!checked.success) throw new DamagedParcel(`Cannot read ${this.#pathOf(slip)}. Mend it or move it away.`);
     return checked.data;
   }
 
   makeDue(slip: Slip): void {
     try {
-      renameSync(this.pathOf(slip), this.pathOf({ ...slip, dueAt: Math.min(slip.dueAt, Date.now()) }));
+      renameSync(this.#pathOf(slip), this.#pathOf({ ...slip, dueAt: Math.min(slip.dueAt, Date.now()) }));
     } catch (error) {
       if (codeOf(error) !== "ENOENT") throw error;
     }
   }
 
   remove(slip: Slip): void {
-    rmSync(this.pathOf(slip), { force: true });
+    rmSync(this.#pathOf(slip), { force: true });
   }
 
-  pathOf({ dueAt, project, subject, operationId }: Slip): string {
+  #pathOf({ dueAt, project, subject, operationId }: Slip): string {
     return join(this.folder, `${dueAt}.${project}.${subject}.${operationId}.json`);
   }
 }

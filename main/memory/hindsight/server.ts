@@ -2,7 +2,7 @@ import { join } from "node:path";
 import * as z from "zod";
 import { messageOf } from "../../protocol/errors.ts";
 import type { MemoryStatus } from "../../protocol/methods/memory.ts";
-import { tryLock } from "../../storage/lock.ts";
+import { withLock } from "../../storage/lock.ts";
 import type { MemoryServices } from "../backend.ts";
 import { bankPath, type Call, HindsightClient, HindsightError } from "./client.ts";
 import { DamagedParcel, Outbox, type Parcel, type Slip } from "./outbox.ts";
@@ -104,7 +104,7 @@ export class HindsightServer {
   /** Sends all that is due. Rejects if something had to stay in the queue, and then tries again by itself. */
   deliver(): Promise<void> {
     const delivery = this.#delivery.then(() => this.#deliverDue()).finally(() => this.#scheduleRetry());
-    this.#delivery = delivery.catch(() => {});
+    this.#delivery = delivery.catch((error) => this.#report(error));
     return delivery;
   }
 
@@ -137,22 +137,14 @@ export class HindsightServer {
   }
 
   async #deliverDue(): Promise<void> {
-    const due = this.#due();
-    const unlock = due.length > 0 && tryLock(join(this.outbox.folder, "lock"));
-    if (!unlock) return;
     let rejection: unknown;
-    try {
-      for (const slip of due) {
-        if (!this.#isOn()) return;
-        await this.#send(slip).catch((error) => {
-          if (!(error instanceof DamagedParcel || REJECTED.includes(error.status))) throw error;
-          rejection = error;
-        });
-      }
-    } finally {
-      unlock();
+    for (const slip of this.#due()) {
+      if (!this.#isOn()) return;
+      await withLock(join(this.outbox.folder, "lock"), () => this.#send(slip)).catch((error) => {
+        if (!(error instanceof DamagedParcel || REJECTED.includes(error.status))) throw error;
+        rejection = error;
+      });
     }
-    this.#report(rejection);
     if (rejection) throw rejection;
   }
 
@@ -167,6 +159,7 @@ export class HindsightServer {
       answer: z.object({ success: z.literal(true) }),
     });
     this.outbox.remove(slip);
+    if (this.#due().length === 0) this.#report(undefined);
   }
 
   #scheduleRetry(): void {

@@ -11,6 +11,8 @@ const RECALLED = 10;
 const REFLECTED = 40;
 const REFLECTION_TOKENS = 8000;
 const MOST_IN_OPENING = 500;
+const MATCHES_IN_OPENING = 5;
+const FEW = 50;
 
 /** Memories in Belay's own folder. */
 export class LocalMemory implements Memory {
@@ -27,15 +29,19 @@ export class LocalMemory implements Memory {
     this.learner = new Learner(services, key, this.#folder);
   }
 
-  async opening(): Promise<Opening | undefined> {
+  async opening(prompt: string): Promise<Opening | undefined> {
     if (!existsSync(this.#folder)) return undefined;
     const budget = this.services.settings().memories.summaryInjectionTokenLimit;
     const { summary, uncovered, total } = await inWorker("overview", this.#folder, MOST_IN_OPENING);
-    // What is newer than the summary comes first, so that a long summary cannot crowd it out.
-    const recent = linesWithinTokens(uncovered.map(lineOf).join("\n"), summary ? budget / 2 : budget);
-    const text = linesWithinTokens([recent, summary].filter(Boolean).join("\n\n"), budget);
-    if (!text) return undefined;
-    return { title: summary ? "Recalled this project's summary" : `Recalled from ${counted(total)}`, text };
+    // Among many, the one that matters now may be in neither the summary nor the newest.
+    const matches = total > FEW ? (await this.list(prompt.trim(), MATCHES_IN_OPENING)).items : [];
+    const lines = [...new Set([...matches, ...uncovered].map(lineOf))];
+    // These come first, so that a long summary cannot crowd them out.
+    const listed = linesWithinTokens(lines.join("\n"), summary ? budget / 2 : budget);
+    const text = linesWithinTokens([listed, summary].filter(Boolean).join("\n\n"), budget);
+    const shown = listed.match(/^- /gm)?.length;
+    const parts = [summary && "the project's summary", shown && counted(shown)].filter(Boolean);
+    return text ? { title: `Recalled ${parts.join(" and ")}`, text } : undefined;
   }
 
   async recall(query: string): Promise<MemoryItem[]> {

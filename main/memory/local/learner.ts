@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import consolidatePrompt from "../../../resources/prompts/memory-consolidate.md?raw";
 import extractPrompt from "../../../resources/prompts/memory-extract.md?raw";
 import { complete } from "../../agent/complete.ts";
@@ -11,15 +12,21 @@ import type { StoredConversation } from "../../storage/conversation-store.ts";
 import { tryLock } from "../../storage/lock.ts";
 import type { MemoryServices } from "../backend.ts";
 import { projectKey } from "../project.ts";
-import { dialogue, lineOf, linesWithinTokens, listItems, recalledLines } from "../text.ts";
+import { dialogue, lineOf, linesWithinTokens, listItems, type Message, recalledLines } from "../text.ts";
 import { inWorker, redactAll } from "../worker.ts";
 import { stretchesOf } from "./stretches.ts";
 
 const HOUR_MS = 3_600_000;
 const RETRY_DELAY_MS = 120_000;
+const LOCK_POLL_MS = 100;
 const MAX_FAILURES = 3;
 const CONSOLIDATION_TOKENS = 20_000;
 const NOTHING_FOUND = /^\W*(none\W*$|nothing (here|to|worth)\b)/i;
+
+/** Leaves half of a small context for the instructions and the answer. */
+function fitting({ contextWindow = Number.POSITIVE_INFINITY }: Model, tokens: number): number {
+  return Math.min(tokens, contextWindow / 2);
+}
 
 /** The background work of one project: reads finished conversations one by one, then writes the summary. */
 export class Learner {
@@ -47,7 +54,8 @@ export class Learner {
     if (dueOnly && !(await this.isDue())) return;
     const unlock = tryLock(join(this.folder, "locks", "pass"));
     if (!unlock && dueOnly) return;
-    if (!unlock) throw new Error("This project's memory is being brought up to date already. Try again in a minute.");
+    // The user asked for this one, so it waits for the pass that is under way.
+    if (!unlock) return sleep(LOCK_POLL_MS, undefined, { signal: this.services.closing }).then(() => this.run(false));
     try {
       await this.#pass(dueOnly);
     } finally {
@@ -89,13 +97,10 @@ export class Learner {
     // A model that was shown a memory may have put it in other words before the user deleted it.
     const echoesUntil = recalledLines(branch).length > 0 ? forgotAt : 0;
     const messages = dialogue(branch).filter(({ role, at }) => at > upTo && (role === "user" || at > echoesUntil));
-    const texts = await redactAll(
-      messages.map(({ text }) => text),
-      this.services.environment,
-    );
-    const redacted = messages.map((message, index) => ({ ...message, text: texts[index] ?? "" }));
-    for (const { text, at } of stretchesOf(redacted, this.#settings.phase1InputTokenLimit)) {
-      const answer = await this.#askInBackground(branch, extractPrompt, `<conversation>\n${text}\n</conversation>`);
+    const model = await this.#modelFor(branch);
+    const tokens = fitting(model, this.#settings.phase1InputTokenLimit);
+    for (const { text, at } of stretchesOf(await this.#redacted(messages), tokens)) {
+      const answer = await this.#askInBackground(model, extractPrompt, `<conversation>\n${text}\n</conversation>`);
       const drafts = listItems(answer)
         .filter((fact) => fact && fact.length <= MAX_MEMORY_LENGTH && !NOTHING_FOUND.test(fact))
         .map((fact) => ({ text: fact, at, origin: "learned" as const, conversationId: id }));
@@ -113,25 +118,39 @@ export class Learner {
     if (!items[0]) return;
     const [latest] = await this.#conversations();
     const branch = latest ? (await this.services.conversations.logOf(latest.id).read()).branch : [];
-    const notes = linesWithinTokens(items.map(lineOf).join("\n"), CONSOLIDATION_TOKENS);
-    const summary = await this.#askInBackground(branch, consolidatePrompt, `<notes>\n${notes}\n</notes>`);
+    const model = await this.#modelFor(branch);
+    const notes = linesWithinTokens(items.map(lineOf).join("\n"), fitting(model, CONSOLIDATION_TOKENS));
+    const summary = await this.#askInBackground(model, consolidatePrompt, `<notes>\n${notes}\n</notes>`);
     if (!summary) throw new Error("The model gave an empty summary.");
     await inWorker("saveSummary", this.folder, forgotAt, summary, items[0].id);
   }
 
   /** Unless a model is set aside for this, a conversation goes only to the one that has seen it already. */
-  async #askInBackground(branch: readonly Entry[], system: string, prompt: string): Promise<string> {
-    if (!this.#isWanted()) throw new Error("Local memory was switched off.");
+  #modelFor(branch: readonly Entry[]): Promise<Model> {
     const { modelRoles } = this.services.settings();
     const ref = modelRoles.smol ?? lastSetup(branch)?.model ?? modelRoles.default;
     if (!ref) throw new UsageError("Memory needs a model. Set modelRoles.smol.");
-    return this.ask(await this.services.resolveModel(ref), system, prompt, this.services.closing);
+    return this.services.resolveModel(ref);
+  }
+
+  #askInBackground(model: Model, system: string, prompt: string): Promise<string> {
+    if (!this.#isWanted()) throw new Error("Local memory was switched off.");
+    return this.ask(model, system, prompt, this.services.closing);
+  }
+
+  async #redacted(messages: Message[]): Promise<Message[]> {
+    const said = messages.map(({ text }) => text);
+    const texts = await redactAll(said, this.services.environment);
+    return messages.map((message, index) => ({ ...message, text: texts[index] ?? "" }));
   }
 
   async #finished(): Promise<StoredConversation[]> {
-    const { read } = await this.#overview();
+    const { read, lastError } = await this.#overview();
+    // Not for good, since the cause may be a night without a network.
+    const rests = (id: string) =>
+      (read[id]?.failures ?? 0) >= MAX_FAILURES && lastError && Date.now() - lastError.at < 24 * HOUR_MS;
     return (await this.unread())
-      .filter(({ id, updatedAt }) => this.#isOld(updatedAt) && (read[id]?.failures ?? 0) < MAX_FAILURES)
+      .filter(({ id, updatedAt }) => this.#isOld(updatedAt) && !rests(id))
       .slice(-this.#settings.maxRolloutsPerStartup);
   }
 

@@ -35,11 +35,11 @@ const localSettings = z.object({
 });
 
 const hindsightSettings = z.object({
-  apiUrl: z
-    .string()
-    .min(1)
-    .default("http://localhost:8888")
-    .meta({ title: "Server", description: "The server's address", variable: "HINDSIGHT_API_URL" }),
+  apiUrl: z.string().min(1).default("http://localhost:8888").meta({
+    title: "Server",
+    description: "The address of the Hindsight API, cloud or self-hosted",
+    variable: "HINDSIGHT_API_URL",
+  }),
   apiToken: z.string().optional().meta({
     title: "Token",
     description: "Needed by Hindsight Cloud, and by a server that checks keys",
