@@ -32,7 +32,7 @@ export function parseSettings(file: string, text: string): ParsedSettings {
     fatal,
   });
   const syntax = syntaxError(document);
-  if (syntax) return { written: {}, problems: [at(...syntax, true)] };
+  if (syntax) return { written: {}, problems: [at(...(noBreakSpace(text) ?? syntax), true)] };
 
   const raw = document.toJS() ?? {};
   const asWritten = (path: readonly PropertyKey[]) => pathAsWritten(settingsRoot, raw, path.map(String));
@@ -64,6 +64,12 @@ function syntaxError(document: Document): Fault | undefined {
     });
   }
   return [offset, error.message.replace(/: ["'].*/s, "")];
+}
+
+/** They come with text copied from a web page, and the parser's own message would not point to them. */
+function noBreakSpace(text: string): Fault | undefined {
+  const offset = text.search(/^ *\u00a0|(?<=^ *[\w.-]+:)\u00a0/m);
+  return offset === -1 ? undefined : [offset, "A no-break space stands where YAML needs a plain space"];
 }
 
 /** The parser's own checks for repeated keys and unknown aliases take quadratic time. */

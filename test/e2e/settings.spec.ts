@@ -148,3 +148,22 @@ test("the first launch says what it took from omp", async ({ launch }) => {
   await expect(page.getByText("Imported from")).toBeHidden();
   await expect((await openTab(page, "Approvals")).getByLabel("bash", { exact: true })).toHaveValue("deny");
 });
+
+test("a field that the environment sets is marked and locked, and a typed secret is never shown", async ({
+  launch,
+  model,
+}) => {
+  const environment = { HINDSIGHT_API_URL: model.url };
+  const { page } = await launch({ settings: { memory: { backend: "hindsight" } }, environment });
+  const tab = await openTab(page, "Memory");
+  const address = tab.getByRole("textbox", { disabled: true });
+  await expect(address).toHaveValue(model.url);
+  await expect(address).toHaveAccessibleDescription(/Set by the environment: HINDSIGHT_API_URL/);
+  const token = tab.getByLabel("Token", { exact: true });
+  await token.fill("sk-typed-token");
+  await token.press("Enter");
+  await expect(token).toHaveAttribute("placeholder", /Saved/);
+  await expect(token).toHaveValue("");
+  await tab.getByRole("button", { name: "Remove Token" }).click();
+  await expect(token).toHaveAttribute("placeholder", "Not set");
+});

@@ -160,6 +160,7 @@ describe("a broken file", () => {
     ["a chord that is none", "keys:\n  send: Hyper+Enter\n", "line 2: keys.send"],
     ["a later version", "\nversion: 2\n", "line 2: version"],
     ["hundreds of aliases", `a: &a 1\nb:\n${"- *a\n".repeat(500)}`, "line 102"],
+    ["a no-break space", "tools:\n  approvalMode:\u00a0auto\n  approval: {}\n", "line 2: A no-break space"],
     ["a list", "- a\n", "line 1: the file"],
   ])("with %s is reported by line and never overwritten", async (_name, text, place) => {
     const store = storeFor(text);
