@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, lstatSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fail, isRoot, outputOf, root, run } from "./commands.mjs";
 
@@ -8,8 +8,14 @@ export function installNodePackages() {
   const isCurrent = Object.entries(packagesIn("package-lock.json")).every(
     ([path, { version, optional }]) => path === "" || optional || installed[path]?.version === version,
   );
+  if (isCurrent) return;
+  if (lstatSync(join(root, "node_modules"), { throwIfNoEntry: false })?.isSymbolicLink()) {
+    fail(
+      "node_modules differs from the lock file, and is a link whose target `npm ci` would empty. Update it or unlink it.",
+    );
+  }
   // Every native part ships prebuilt, so no package needs its install script.
-  if (!isCurrent) run(["npm", "ci", "--include=dev", "--ignore-scripts", "--loglevel=error"]);
+  run(["npm", "ci", "--include=dev", "--ignore-scripts", "--loglevel=error"]);
 }
 
 /**
