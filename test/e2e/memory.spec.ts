@@ -107,7 +107,7 @@ test("memories can be found, edited, deleted and traced to their conversation", 
   await page.keyboard.press("Escape");
   await expect(rows.getByRole("button", { name: "Edit memory" })).toBeFocused();
   await page.keyboard.press("Enter");
-  await rows.getByLabel("Memory text").fill("Staging listens on 6543");
+  await rows.getByLabel("Edited text").fill("Staging listens on 6543");
   await page.keyboard.press("Enter");
   await expect(rows).toHaveText([/6543.*Edited by you/]);
   await rows.getByRole("button", { name: "Delete memory" }).click();
