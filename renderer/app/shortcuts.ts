@@ -16,6 +16,15 @@ export function useAction(id: ActionId, handler: () => void): void {
   }, [id]);
 }
 
+/** Does what the action's chord would. Nothing happens while no mounted component handles it. */
+export function runAction(id: ActionId): void {
+  handlerOf(id)?.run();
+}
+
+function handlerOf(wanted: ActionId | undefined) {
+  return handlers.findLast(({ id }) => id === wanted);
+}
+
 function handlerFor(event: KeyboardEvent) {
   const chord = chordOf(event);
   const isWithin = (selector: string) => event.target instanceof Element && event.target.closest(selector) !== null;
@@ -23,7 +32,7 @@ function handlerFor(event: KeyboardEvent) {
   // Ctrl with a letter belongs to the shell.
   if (/^Ctrl\+[A-Z]$/.test(chord) && isWithin(".xterm")) return undefined;
   const bound = ACTION_IDS.find((id) => !ACTIONS[id].local && here(bindings.get()[id]) === chord);
-  return handlers.findLast(({ id }) => id === bound);
+  return handlerOf(bound);
 }
 
 export function useShortcuts(): void {
