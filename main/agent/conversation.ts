@@ -58,7 +58,11 @@ export class Conversation {
     return this.#inOrder(async () => {
       if (replaces) this.#turn?.stop.abort();
       if (this.#turn?.stop.signal.aborted) await this.#turn.ended;
-      if (this.#turn) return this.inbox.add(content, when);
+      if (this.#turn) {
+        this.inbox.add(content, when);
+        if (when === "now") this.#questions.dropModelQuestions();
+        return;
+      }
       await this.#start(takeTurn, () => {
         if (replaces) moveTo(this.transcript, before(this.transcript.state.entries, replaces));
         this.transcript.append({ type: "user", content });

@@ -48,10 +48,8 @@ const STOPPED: Outcome = { status: "notRun", text: "Not run: the user stopped th
 
 /** The one road of every call: validate, plan, policy, ask, recheck, run, limit, record. It records exactly one result. */
 export async function passGate(gate: Gate, call: ToolCall): Promise<CallStatus> {
-  const permit = await authorize(gate, call).catch(
-    (error): Outcome => (gate.signal.aborted ? STOPPED : { status: "error", text: messageOf(error) }),
-  );
-  const outcome = "plan" in permit ? await run(gate, call, permit) : permit;
+  let outcome = await carryOut(gate, call, authorize(gate, call));
+  while (outcome.next) outcome = await carryOut(gate, call, authorizeNext(gate, call, outcome.next));
   record(gate, call, outcome);
   return outcome.status;
 }
@@ -59,6 +57,18 @@ export async function passGate(gate: Gate, call: ToolCall): Promise<CallStatus> 
 /** Answers a call that must not be considered at all. */
 export function skipCall(gate: Gate, call: ToolCall, text: string): void {
   record(gate, call, { status: "notRun", text });
+}
+
+async function carryOut(gate: Gate, call: ToolCall, judging: Promise<Permit | Outcome>): Promise<Outcome> {
+  const permit = await judging.catch(
+    (error): Outcome => (gate.signal.aborted ? STOPPED : { status: "error", text: messageOf(error) }),
+  );
+  return "plan" in permit ? run(gate, call, permit) : permit;
+}
+
+async function authorizeNext(gate: Gate, call: ToolCall, plan: Plan): Promise<Permit | Outcome> {
+  if (gate.signal.aborted) return STOPPED;
+  return (await judge(gate, call, plan)) ?? authorizeNext(gate, call, plan);
 }
 
 async function authorize(gate: Gate, call: ToolCall): Promise<Permit | Outcome> {
@@ -70,7 +80,6 @@ async function authorize(gate: Gate, call: ToolCall): Promise<Permit | Outcome> 
     const ban = deniesTool(gate.policy(), tool.name);
     if (ban) return refuse(gate, call, "policy", ban.rule, `Denied: ${ban.reason}`);
     const plan = await tool.plan(input, { signal: gate.signal, takesImages: gate.takesImages });
-    gate.transcript.emit({ type: "call", callId: call.id, view: plan.preview });
     const judged = await judge(gate, call, plan);
     if (judged) return judged;
   }
@@ -79,6 +88,7 @@ async function authorize(gate: Gate, call: ToolCall): Promise<Permit | Outcome> 
 
 /** Undefined when the call has to be planned anew. */
 async function judge(gate: Gate, call: ToolCall, plan: Plan): Promise<Permit | Outcome | undefined> {
+  gate.transcript.emit({ type: "call", callId: call.id, view: plan.preview });
   const decideNow = () => decide(gate.policy(), plan.judgedAs ?? call.name, plan.effects);
   const decision = await decideNow();
   const { rule } = decision;
@@ -89,7 +99,10 @@ async function judge(gate: Gate, call: ToolCall, plan: Plan): Promise<Permit | O
   const question = { callId: call.id, tool: call.name, preview: plan.preview, decision };
   const answer = await gate.questions.ask(question, async () => (await decideNow()).action === "ask", gate.signal);
   if (!answer) return undefined;
-  if (answer.choice === "deny") return refuse(gate, call, "user", rule, deniedByUser(answer.note), plan.preview);
+  if (answer.choice === "deny" || answer.choice === "reply") {
+    const note = answer.choice === "deny" ? answer.note : answer.text;
+    return refuse(gate, call, "user", rule, deniedByUser(note), plan.preview);
+  }
   // The approval was for this plan under these rules, and either may have changed while the user read it.
   if ((await decideNow()).action === "deny" || (await plan.isCurrent?.()) === false) return undefined;
   const { rejectedHunks = [], unattended } = answer.choice === "once" ? answer : {};

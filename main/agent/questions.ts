@@ -59,6 +59,12 @@ export class Questions {
     }
   }
 
+  /** A message from the user answers the model's own question, though never an approval. */
+  dropModelQuestions(): void {
+    for (const { approval, settle } of this.#pending.values())
+      if (approval.preview.kind === "question") settle(undefined);
+  }
+
   #publish(): void {
     this.transcript.setStatus({ approvals: [...this.#pending.values()].map(({ approval }) => approval) });
   }

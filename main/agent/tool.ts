@@ -54,4 +54,6 @@ export interface ToolOutput {
   view?: ToolView;
   /** The tool has applied the output limits itself, so the gate leaves the text alone. */
   bounded?: boolean;
+  /** The call goes on with this, as after a redirect. The gate judges it like any other plan. */
+  next?: Plan;
 }

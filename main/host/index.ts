@@ -17,6 +17,7 @@ import { createProjects } from "./projects.ts";
 import { createProviders } from "./providers.ts";
 import { createSettings } from "./settings.ts";
 import { createProcesses, createShell } from "./shell.ts";
+import { createSmallToolkit } from "./small-tools.ts";
 import { createSsh } from "./ssh.ts";
 import { subscribeBatched } from "./subscriptions.ts";
 import { createTerminals } from "./terminals.ts";
@@ -69,12 +70,13 @@ export function createHost({ environment, interactive, trustedProject }: HostOpt
     store,
     resolveModel: providers.resolveModel,
     commands: [conversationCommands, trust.commands, memory.commands, mcp.commands],
-    createToolkits: (scope) => [
+    createToolkits: (scope, session) => [
       createFileToolkit(scope, home),
       shell.toolkit(scope),
       memory.toolkit(scope),
       ssh.toolkit(scope),
       kernels.toolkit(scope),
+      createSmallToolkit(session),
       mcp.toolkit(scope),
     ],
   });

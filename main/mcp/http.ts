@@ -8,8 +8,8 @@ import {
   type Transport,
 } from "@modelcontextprotocol/client";
 import { UsageError } from "../protocol/errors.ts";
+import { fetchViaProxy } from "../web/proxied-fetch.ts";
 import type { HttpTarget } from "./config.ts";
-import { fetchViaProxy } from "./fetch.ts";
 import type { Account } from "./oauth.ts";
 import type { Secrets } from "./secrets.ts";
 

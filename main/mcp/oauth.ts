@@ -11,9 +11,9 @@ import {
 import * as z from "zod";
 import { UsageError } from "../protocol/errors.ts";
 import type { SecretStore } from "../storage/secrets.ts";
+import { fetchViaProxy } from "../web/proxied-fetch.ts";
 import { listenForCallback } from "./callback.ts";
 import type { HttpTarget } from "./config.ts";
-import { fetchViaProxy } from "./fetch.ts";
 
 const stored = z.object({
   version: z.literal(1),

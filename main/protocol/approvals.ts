@@ -81,6 +81,8 @@ export const approvalAnswer = z.discriminatedUnion("choice", [
     grants: z.array(grant),
   }),
   z.object({ choice: z.literal("deny"), note: z.string().optional() }),
+  /** To a question of the model's own. It allows nothing. */
+  z.object({ choice: z.literal("reply"), text: z.string().min(1) }),
 ]);
 
 export type Grant = z.infer<typeof grant>;

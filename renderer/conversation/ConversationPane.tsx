@@ -4,6 +4,7 @@ import { type Selection, startConversation } from "../app/navigation.ts";
 import { Composer } from "../composer/Composer.tsx";
 import { useChoices } from "../composer/choices.ts";
 import { openSubagent } from "../subagents/open.ts";
+import { OpenTodos } from "../todo/TodoList.tsx";
 import { Button } from "../ui/controls.tsx";
 import { deferred } from "../ui/deferred.tsx";
 import { ErrorBoundary } from "../ui/ErrorBoundary.tsx";
@@ -16,6 +17,7 @@ import { Queue } from "./Queue.tsx";
 const Transcript = deferred(async () => (await import("./Transcript.tsx")).Transcript);
 const FirstRun = deferred(async () => (await import("../onboarding/FirstRun.tsx")).FirstRun);
 const SubagentDialog = deferred(async () => (await import("../subagents/SubagentDialog.tsx")).SubagentDialog);
+const QuestionCard = deferred(async () => (await import("../approvals/QuestionCard.tsx")).QuestionCard);
 const ApprovalCard = deferred(async () => (await import("../approvals/ApprovalCard.tsx")).ApprovalCard);
 
 interface ConversationPaneProps extends Selection {
@@ -43,6 +45,7 @@ export function ConversationPane({ state, error, ...selected }: ConversationPane
         </ErrorBoundary>
       </div>
       <div className={styles.dock}>
+        {state && <OpenTodos entries={state.entries} />}
         {state && <Queue state={state} />}
         {state && <PendingApproval state={state} />}
         <Composer {...selected} {...choices} running={state?.running ?? false} entries={state?.entries} />
@@ -75,7 +78,11 @@ function PendingApproval({ state }: { state: ConversationState }) {
   return (
     <div className={styles.approval}>
       <ErrorBoundary key={approval.id} what="this approval">
-        <ApprovalCard conversationId={state.id} approval={approval} />
+        {approval.preview.kind === "question" ? (
+          <QuestionCard conversationId={state.id} approvalId={approval.id} {...approval.preview} />
+        ) : (
+          <ApprovalCard conversationId={state.id} approval={approval} />
+        )}
       </ErrorBoundary>
       {later.length > 0 && <span className={styles.note}>{later.length} more waiting after this one</span>}
     </div>

@@ -3,6 +3,9 @@ import {
   FilePlus,
   FileText,
   FolderSearch,
+  Globe,
+  ListChecks,
+  MessageCircleQuestion,
   Pencil,
   Plug,
   Search,
@@ -10,6 +13,7 @@ import {
   SquareCode,
   SquareTerminal,
   Users,
+  Workflow,
   Wrench,
 } from "lucide-react";
 import { memo } from "react";
@@ -31,6 +35,10 @@ const TOOLS = new Map([
   ["write", { verb: "Write", Icon: FilePlus }],
   ["edit", { verb: "Edit", Icon: Pencil }],
   ["replace", { verb: "Edit", Icon: Pencil }],
+  ["todo", { verb: "Tasks", Icon: ListChecks }],
+  ["ask", { verb: "Ask", Icon: MessageCircleQuestion }],
+  ["fetch", { verb: "Fetch", Icon: Globe }],
+  ["render_mermaid", { verb: "Draw", Icon: Workflow }],
   ["task", { verb: "Delegate", Icon: Users }],
   ["eval", { verb: "Evaluate", Icon: SquareCode }],
   ["recall", { verb: "Recall", Icon: Brain }],

@@ -42,7 +42,7 @@ export function UserMessage({ id, project, entryId, content }: UserMessageProps)
       </div>
       {rootOf(id) === id && (
         <div className={styles.actions}>
-          <IconButton label="Copy" onClick={() => navigator.clipboard.writeText(text).catch(showError)}>
+          <IconButton label="Copy" onClick={() => request("desktop.copy", { text }).catch(showError)}>
             <Copy />
           </IconButton>
           <IconButton label="Edit" onClick={() => setEditing(true)}>

@@ -2,11 +2,12 @@ import type { ReactNode } from "react";
 import type { EntryOf } from "../../main/protocol/entries.ts";
 import { NO_OUTPUT, textOf } from "../../main/protocol/text.ts";
 import type { ToolView } from "../../main/protocol/views/index.ts";
-import { subjectOf } from "../../main/protocol/views/subject.ts";
+import { subjectOf, todoProgress } from "../../main/protocol/views/subject.ts";
 import { DiffViewer } from "../diff/DiffViewer.tsx";
 import { presentCell } from "../eval/presentation.tsx";
 import { Arguments } from "../mcp/Arguments.tsx";
 import { Assignments, TaskList } from "../subagents/TaskList.tsx";
+import { TodoList } from "../todo/TodoList.tsx";
 import { deferred } from "../ui/deferred.tsx";
 import styles from "./ToolCard.module.css";
 
@@ -58,6 +59,14 @@ const VIEW_KINDS: { [Kind in ToolView["kind"]]: (view: ViewOf<Kind>, call: Call)
       opensItself: result?.status === "ok" && added + removed <= MOST_LINES_OPEN,
     };
   },
+
+  todo: (view) => ({
+    subject: subjectOf(view),
+    detail: todoProgress(view.items),
+    body: <TodoList items={view.items} />,
+  }),
+
+  question: ({ question, answer }) => ({ subject: question, detail: answer }),
 
   task: ({ tasks }, { result }) => ({
     subject: tasks.map(({ description }) => description).join(", "),

@@ -35,7 +35,7 @@ const Element = memo(function Element({ token, depth }: { token: MarkedToken; de
     case "table":
       return <Table token={token} depth={depth} />;
     case "code":
-      return <CodeBlock code={token.text} info={token.lang} />;
+      return <CodeBlock code={token.text} info={token.lang} isWhole={/(```|~~~)\s*$/.test(token.raw)} />;
     case "hr":
       return <hr />;
     case "br":

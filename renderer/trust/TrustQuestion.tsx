@@ -25,7 +25,7 @@ export function TrustQuestion({ project, status }: { project: string; status: Tr
       <details className={styles.details}>
         <summary>
           {state === "changed" && "Changed since you trusted it: "}
-          This folder configures {names}. None of it runs until you trust it.
+          This folder configures {names}. None of it starts by itself until you trust it.
         </summary>
         {configured.map(({ path, detail }) => (
           <figure key={path}>

@@ -23,6 +23,9 @@ const CALLS = {
   retain: { items: [{ content: "A fact" }] },
   recall: { query: "fact" },
   reflect: { query: "fact" },
+  todo: { items: [] },
+  render_mermaid: { mermaid: "graph TD\nA-->B" },
+  fetch: { url: "http://127.0.0.1:PORT/" },
   mcp__s_echo: { text: "x" },
 };
 
@@ -43,7 +46,12 @@ test.each([
   const script = (request) => {
     const isCaller = !delegates || request.system.includes("You are a subagent");
     if (request.results.length === 0)
-      return { calls: (isCaller ? denied : ["task"]).map((name) => ({ name, input: CALLS[name] })) };
+      return {
+        calls: (isCaller ? denied : ["task"]).map((name) => ({
+          name,
+          arguments: JSON.stringify(CALLS[name]).replace("PORT", sshd.port),
+        })),
+      };
     if (isCaller) results = request.results;
     return "Done.";
   };
@@ -55,7 +63,7 @@ test.each([
       approvalMode,
       files: { "a.txt": SECRET },
       environment: { HOME: sshd.home },
-      settings: { tools: { approval }, memory: { backend: "local" } },
+      settings: { tools: { approval }, memory: { backend: "local" }, renderMermaid: { enabled: true } },
     },
   );
   expect(await conversation.turn("Try everything")).toBe("finished");

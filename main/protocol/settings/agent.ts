@@ -9,6 +9,9 @@ export const agentSettings = {
       keepRecentTokens: z.int().nonnegative().default(20_000).describe("Tokens of recent messages kept as they are"),
     })
     .prefault({}),
+  renderMermaid: z
+    .object({ enabled: z.boolean().default(false).describe("Offer the render_mermaid tool") })
+    .prefault({}),
   task: z
     .object({
       maxConcurrency: z.int().min(1).max(32).default(8).describe("Subagents of one call that run at the same time"),

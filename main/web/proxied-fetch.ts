@@ -1,4 +1,3 @@
-import type { FetchLike } from "@modelcontextprotocol/client";
 import { getProxyForUrl } from "proxy-from-env";
 import type { ProxyAgent } from "undici";
 import { isLoopback } from "../providers/endpoint.ts";
@@ -6,7 +5,7 @@ import { isLoopback } from "../providers/endpoint.ts";
 const agents = new Map<string, ProxyAgent>();
 
 /** The built-in `fetch` pays no heed to HTTPS_PROXY and its kin. */
-export const fetchViaProxy: FetchLike = async (url, init) => {
+export async function fetchViaProxy(url: string | URL, init?: RequestInit): Promise<Response> {
   const proxy = isLoopback(String(url)) ? "" : getProxyForUrl(String(url));
   if (!proxy) return fetch(url, init);
   // Its own fetch too, since an agent need not fit the one inside Node.
@@ -15,4 +14,4 @@ export const fetchViaProxy: FetchLike = async (url, init) => {
   const response = await undici.fetch(url, { ...(init as object), dispatcher: agents.get(proxy) });
   const { status, statusText, headers, body } = response;
   return new Response(body as ReadableStream | null, { status, statusText, headers: [...headers] });
-};
+}

@@ -1,0 +1,82 @@
+import { lookup } from "node:dns/promises";
+import { BlockList, isIP } from "node:net";
+import { MIMEType } from "node:util";
+import { decodeText } from "../editing/encoding.ts";
+import { messageOf } from "../protocol/errors.ts";
+import { workerJobs } from "../storage/worker-jobs.ts";
+import type { Jobs } from "./markdown.worker.ts";
+import { fetchViaProxy } from "./proxied-fetch.ts";
+
+const MAX_BYTES = 5 * 1024 * 1024;
+const TIMEOUT_SECONDS = 30;
+const REDIRECTS = [301, 302, 303, 307, 308];
+const TEXT_TYPES = /^text\/|json|xml|javascript|yaml|toml/;
+
+const inWorker = workerJobs<Jobs>("markdown", 20_000);
+
+export type Fetched = { redirect: string } | { status: number; text: string; isCut: boolean };
+
+/** One request. A redirect is reported, never followed. */
+export async function fetchPage(url: URL, stop: AbortSignal): Promise<Fetched> {
+  const timeout = AbortSignal.timeout(TIMEOUT_SECONDS * 1000);
+  const headers = { accept: "text/markdown, text/html;q=0.9, */*;q=0.5", "user-agent": "Belay" };
+  try {
+    const response = await fetchViaProxy(url, {
+      headers,
+      redirect: "manual",
+      signal: AbortSignal.any([stop, timeout]),
+    });
+    try {
+      const location = REDIRECTS.includes(response.status) && response.headers.get("location");
+      return location ? { redirect: new URL(location, url).href } : await readPage(response, url);
+    } finally {
+      response.body?.cancel().catch(() => {});
+    }
+  } catch (error) {
+    const cause = timeout.aborted
+      ? `no answer in ${TIMEOUT_SECONDS} seconds`
+      : messageOf((error as Error).cause ?? error);
+    throw new Error(`Cannot fetch ${url}: ${cause}`);
+  }
+}
+
+async function readPage(response: Response, url: URL): Promise<Fetched> {
+  const type = new MIMEType(response.headers.get("content-type") ?? "text/plain");
+  if (!TEXT_TYPES.test(type.essence)) throw new Error(`it is ${type.essence}, not text.`);
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of response.body ?? []) {
+    chunks.push(chunk);
+    size += chunk.length;
+    if (size > MAX_BYTES) break;
+  }
+  const bytes = Buffer.concat(chunks, Math.min(size, MAX_BYTES));
+  const charset = type.params.get("charset");
+  const source = charset ? new TextDecoder(charset).decode(bytes) : await decodeText(bytes);
+  if (source === undefined) throw new Error("it is binary data, not text.");
+  const text = type.subtype.includes("html") ? await inWorker("toMarkdown", source, url.href) : source;
+  return { status: response.status, text, isCut: size > MAX_BYTES };
+}
+
+const PRIVATE = new BlockList();
+for (const range of [
+  "0.0.0.0/8",
+  "10.0.0.0/8",
+  "100.64.0.0/10",
+  "127.0.0.0/8",
+  "169.254.0.0/16",
+  "172.16.0.0/12",
+  "192.168.0.0/16",
+  "::/127",
+  "fc00::/7",
+  "fe80::/10",
+]) {
+  const [address = "", bits] = range.split("/");
+  PRIVATE.addSubnet(address, Number(bits), isIP(address) === 6 ? "ipv6" : "ipv4");
+}
+
+/** Whether the URL leads to this machine or its own network. */
+export async function isPrivate({ hostname }: URL): Promise<boolean> {
+  const addresses = await lookup(hostname.replace(/^\[|\]$/g, ""), { all: true }).catch(() => []);
+  return addresses.some(({ address, family }) => PRIVATE.check(address, family === 6 ? "ipv6" : "ipv4"));
+}
