@@ -10,6 +10,7 @@ import type { Assessment } from "./rules.ts";
 import { expandGlobs, isCertain, pathsOf, type Scene, spelledPathsOf } from "./scene.ts";
 import { type Command, programOf, type Word } from "./syntax.ts";
 import { CRITICAL_USES, WRITERS } from "./tables/critical.ts";
+import { matchesGlob } from "./wildcards.ts";
 
 interface Changes {
   targets: Word[];
@@ -19,6 +20,8 @@ interface Changes {
 
 /** Writing here changes no file. */
 export const STREAM = /^\/dev\/(null|stdout|stderr)$/;
+
+const ALL_IN_FOLDER = /(^|\/)\.?\*+\/?$/;
 
 const critical = (rule: string, reason: string): Assessment => ({ level: "critical", rule, reason });
 
@@ -97,7 +100,7 @@ function changesOf(scene: Scene, command: Command): Changes {
     const outputs = words.filter(({ text }) => text.startsWith("of="));
     return { targets: outputs.map((word) => ({ ...word, text: word.text.slice(3) })), swept: [] };
   }
-  if (program === "find") return findChanges(words);
+  if (program === "find") return findChanges(scene, words);
 
   const writer = WRITERS.get(program);
   const parsed = parseArguments(words, `${writer?.valued} ${writer?.targetOptions}`);
@@ -110,25 +113,36 @@ function changesOf(scene: Scene, command: Command): Changes {
   const files = program === "sed" && !hasOption(parsed, writer.valued) ? chosen.slice(1) : chosen;
   const copies = writer.copies && destination ? copiesIn(scene, destination, operands) : [];
 
-  const isForced = program === "rm" && hasOption(parsed, "-f --force");
-  const forced = isForced ? files.filter(({ text, known }) => known || /^[/~]/.test(text)) : [];
+  const isForced = hasOption(parsed, "-f --force");
+  const isSweeping = ({ text, known, glob }: Word) =>
+    (glob && ALL_IN_FOLDER.test(text)) || (isForced && (known || /^[/~]/.test(text)));
+  const removed = program === "rm" ? files.filter(isSweeping) : [];
   const moved =
     program === "mv" ? operands.filter((word) => word !== destination && holdsHomeOrProject(scene, word)) : [];
-  const swept = hasOption(parsed, writer.sweepsWith) ? files : [...forced, ...moved];
-  return { targets: [...files, ...named, ...copies], swept };
+  const swept = hasOption(parsed, writer.sweepsWith) ? files : [...removed, ...moved];
+  return { targets: [...files, ...named, ...copies], swept: swept.filter(({ found }) => program !== "rm" || !found) };
 }
 
-function findChanges(words: Word[]): Changes {
+function findChanges({ deletesInput }: Scene, words: Word[]): Changes {
   const written = words.filter((_, index) => /^-f(ls|print[0f]?)$/.test(words[index - 1]?.text ?? ""));
-  if (!words.some(({ text }) => text === "-delete")) return { targets: written, swept: [] };
+  if (!deletesInput && !words.some(({ text }) => text === "-delete")) return { targets: written, swept: [] };
   const roots = findRoots(words);
-  const isSelective = words.some(({ text }) => /^-(i?name|i?path|i?regex|empty)$/.test(text));
+  const starts = roots.length > 0 ? roots : [{ start: 0, end: 0, text: ".", known: true }];
   // A search of the project by name deletes some of it, not all.
-  const swept = roots.filter(({ text }) => !(isSelective && /^\.\/?$/.test(text)));
-  return {
-    targets: [...written, ...roots],
-    swept: roots.length > 0 || isSelective ? swept : words.slice(0, 1).map((word) => ({ ...word, text: "." })),
-  };
+  const swept = picksByName(words) ? starts.filter(({ text }) => !/^\.\/?$/.test(text)) : starts;
+  return { targets: [...written, ...roots], swept };
+}
+
+/** Whether each alternative of a `find` expression asks for a name that neither the project nor `.git` has. */
+function picksByName(words: Word[]): boolean {
+  const isNarrow = (pattern?: Word) =>
+    pattern?.known && ![".", ".git", "./.git"].some((name) => matchesGlob(pattern.text, name));
+  const marks = words.map(({ text }, index) => {
+    if (/^(-o|-or|,)$/.test(text)) return "|";
+    const picks = text === "-empty" || (/^-i?(name|path|regex)$/.test(text) && isNarrow(words[index + 1]));
+    return picks && !/^(!|-not)$/.test(words[index - 1]?.text ?? "") ? "picks" : "";
+  });
+  return marks.join("").split("|").every(Boolean);
 }
 
 function copiesIn(scene: Scene, destination: Word, operands: Word[]): Word[] {
@@ -149,7 +163,7 @@ function reachesFar(scene: Scene, word: Word, program: string): boolean {
   const { text } = word;
   if (!word.known || scene.shell.lost || isAbsolute(text) || text.startsWith("~")) return true;
   // `folder/*` is as much as the folder.
-  const whole = { ...word, text: word.glob ? text.replace(/(^|\/)\.?\*+\/?$/, "$1.") : text };
+  const whole = { ...word, text: word.glob ? text.replace(ALL_IN_FOLDER, "$1.") : text };
   if (scene.host) return /^(\.\/?$|\.\.)/.test(posix.normalize(whole.text));
   const { project } = scene.policy;
   const isFar = (path: string) => !isInside(project, path) || (path === project && !/^ch/.test(program));

@@ -101,9 +101,10 @@ function findLaunch(command: Command): Launch | undefined {
   }
   if (clauses.length === 0) return undefined;
   const remover = clauses.find((words) => programOf({ words }) === "rm")?.[0];
+  const markFound = (word: Word) => (remover && word.text === "{}" ? { ...word, found: true } : word);
   return {
     own: remover ? [...own, { ...remover, text: "-delete" }] : own,
-    commands: clauses.map((words) => innerCommand(command, fillIn(words, "{}"))),
+    commands: clauses.map((words) => innerCommand(command, fillIn(words, "{}").map(markFound))),
     scripts: [],
     moves: command.words.some(({ text }) => /^-(exec|ok)dir$/.test(text)),
   };

@@ -73,7 +73,7 @@ function startsOutside(scene: Scene, folder: string): Finding {
 
 async function examineScript(outer: Scene, source: string): Promise<Finding[]> {
   const { steps, problem } = await parseLine(source);
-  const scene = { ...outer, fetches: outer.fetches || steps.some(fetches) };
+  const scene = { ...outer, fetches: outer.fetches || steps.some(fetches), deletesInput: steps.some(deletesInput) };
   const findings: Finding[] = [];
   try {
     for (const step of steps) findings.push(...(await examineStep(scene, step, source)));
@@ -90,6 +90,11 @@ function fetches(step: Step): boolean {
     ? step.words.flatMap((word) => word.text.split(/\s+/, 9).map((text) => ({ ...word, text })))
     : step.words.slice(0, 1);
   return names.some((name) => FETCHERS.test(programOf({ words: [name] })));
+}
+
+function deletesInput(step: Step): boolean {
+  const programs = step.kind === "command" ? step.words.map((word) => programOf({ words: [word] })) : [];
+  return programs.includes("xargs") && programs.includes("rm");
 }
 
 async function examineStep(scene: Scene, step: Step, source: string): Promise<Finding[]> {

@@ -15,6 +15,8 @@ export interface Scene {
   elevated?: boolean;
   /** Some command of the line downloads or decodes data. */
   fetches?: boolean;
+  /** Some command of the line deletes the files that its input names. */
+  deletesInput?: boolean;
   shell: ShellState;
   /** Shared by the whole line, so that its verdict is quick whatever it holds. */
   budget: { lookups: number; launches: number };

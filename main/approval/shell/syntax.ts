@@ -7,6 +7,8 @@ export interface Word extends Span {
   known: boolean;
   /** The shell replaces it with the names of matching files. */
   glob?: boolean;
+  /** It stands for what a `find` lists, and that `find` is judged as deleting it. */
+  found?: boolean;
 }
 
 export interface Command extends Span {
