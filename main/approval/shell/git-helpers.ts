@@ -18,7 +18,8 @@ const indexes = new Map<string, { stamp: string; hasSubmodules: boolean }>();
  */
 export async function findGitHelper(folder: string): Promise<string | undefined> {
   const [helper] = configuredGitHelpers(folder);
-  if (helper) return helper;
+  // The model reads this, and a setting's value may be a token.
+  if (helper) return helper.replace(/ = .*/s, "");
   const found = await Promise.all(gitFoldersAbove(folder).map(({ own }) => hasSubmodules(own).catch(() => true)));
   return found.includes(true) ? "submodules, with settings of their own" : undefined;
 }

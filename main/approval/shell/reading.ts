@@ -5,10 +5,11 @@ import { judgeRead } from "../paths.ts";
 import { isSecretPath } from "../secrets.ts";
 import { splitGit } from "./git.ts";
 import { findGitHelper } from "./git-helpers.ts";
+import { findTrackedSecret } from "./git-secrets.ts";
 import { type Arguments, hasOption, isListed, parseArguments, valuesOf } from "./options.ts";
 import type { Assessment } from "./rules.ts";
 import { expandGlobs, isCertain, pathsOf, type Scene } from "./scene.ts";
-import { judgeSearch } from "./search.ts";
+import { judgeSearch, unnamedSecret } from "./search.ts";
 import type { Command, Word } from "./syntax.ts";
 import { FIND_UNSAFE, NEEDS_OPTION, READERS, type Reader } from "./tables/readers.ts";
 
@@ -155,11 +156,15 @@ async function assessGit(outer: Scene, words: Word[], here: Word): Promise<Asses
     outside && inside.readOnly
       ? { ...outside, guarded: [...(outside.guarded ?? []), ...(inside.guarded ?? [])] }
       : inside;
-  if (!assessment.readOnly || (scene.policy.trusted && !outside)) return assessment;
+  if (!assessment.readOnly) return assessment;
 
-  const helpers = await Promise.all(scene.shell.folders.map(findGitHelper));
+  const helpers = scene.policy.trusted && !outside ? [] : await Promise.all(scene.shell.folders.map(findGitHelper));
   const helper = helpers.find(Boolean);
-  if (!helper) return assessment;
-  const reason = `This repository has ${helper}, so git may run other programs.`;
-  return { level: "ordinary", rule: "git-helper", reason, guarded: assessment.guarded };
+  if (helper) {
+    const reason = `This repository has ${helper}, so git may run other programs.`;
+    return { level: "ordinary", rule: "git-helper", reason, guarded: assessment.guarded };
+  }
+  if (assessment.level !== "free") return assessment;
+  const secret = await findTrackedSecret(scene, subcommand.text, expandGlobs(scene, rest));
+  return secret ? unnamedSecret(secret, here) : assessment;
 }

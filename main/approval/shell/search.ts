@@ -44,9 +44,12 @@ export async function judgeSearch(
 
   if (searchesOnlySource(search, parsed)) return undefined;
   const reason = await findSecret(scene, roots.filter(isFolder), scopeOf(search, parsed));
-  // No word of the command names the secret, so no rule can.
-  const guarded = [{ ...here, known: false }];
-  return reason ? { level: "guarded", rule: "read-secret", reason, readOnly: true, guarded } : undefined;
+  return reason ? unnamedSecret(reason, here) : undefined;
+}
+
+/** No word of the command names the secret, so no rule can. */
+export function unnamedSecret(reason: string, here: Word): Assessment {
+  return { level: "guarded", rule: "read-secret", reason, readOnly: true, guarded: [{ ...here, known: false }] };
 }
 
 function searchesOnlySource(search: Search, parsed: Arguments): boolean {

@@ -65,6 +65,8 @@ const gitContent: Reader = {
   unsafe: `${GIT_UNSAFE} --remerge-diff --diff-merges --alternate-refs`,
   valued: "-n -S -G --grep --author --since --until",
 };
+/** Options that make git show the changed lines. */
+export const GIT_PATCH = "-p -u -U -c --cc --dd --patch-with-raw --patch-with-stat --unified --binary";
 const GIT_LISTING = "-l --list --contains --no-contains --merged --no-merged --points-at --sort --format";
 
 /** By program, and for git by subcommand. */
@@ -125,8 +127,9 @@ export const READERS = new Map<string, Reader>(
     ...each("python python3 ruby gcc clang", version),
     ...each("node npm", { ...version, only: "-v --version" }),
 
-    ...each("status ls-files ls-tree rev-parse merge-base describe check-ignore show-ref", gitNames, "git "),
+    ...each("ls-files ls-tree rev-parse merge-base describe check-ignore show-ref", gitNames, "git "),
     ...each("diff log show shortlog rev-list cat-file", gitContent, "git "),
+    "git status": { ...gitNames, unsafe: `${gitNames.unsafe} -v --verbose` },
     "git blame": { shows: "content", unsafe: `${GIT_UNSAFE} -S --contents --ignore-revs-file` },
     "git grep": {
       ...grep,
@@ -143,7 +146,7 @@ export const READERS = new Map<string, Reader>(
     "git remote": { shows: "nothing", only: "-v --verbose", operands: /^(get-url \S+)?$/ },
     "git stash": { shows: "nothing", only: "", operands: /^list$/ },
     "git worktree": { shows: "nothing", only: "--porcelain", operands: /^list$/ },
-    "git reflog": { ...gitContent, operands: /^(show( \S+)?)?$/ },
+    "git reflog": { ...gitContent, unsafe: `${gitContent.unsafe} ${GIT_PATCH}`, operands: /^(show( \S+)?)?$/ },
     "git config": { shows: "nothing", only: "--get", operands: /^(user\.(name|email)|remote\.\w+\.url)$/ },
   } satisfies Record<string, Reader>),
 );
@@ -164,7 +167,7 @@ export const INERT_GIT_SETTING = new RegExp(
     "submodule\\.(url|active)",
     "(commit|tag)\\.gpgsign",
     "lfs\\.(repositoryformatversion|access|locksverify)",
-    "(branch|user|pull|push|init|color|advice|rerere|rebase|gui|alias)\\.[\\w-]+",
+    "(branch|user|pull|push|init|color|advice|rerere|rebase|gui|alias|http)\\.[\\w-]+",
     "gc\\.auto",
   ].join("|")})$`,
 );
