@@ -1,7 +1,7 @@
 import { CHARACTERS_PER_TOKEN, contextUse, sizeOf, sizeOfAll, visibleIn } from "../protocol/context-use.ts";
 import type { Entry } from "../protocol/entries.ts";
 import type { Settings } from "../protocol/settings/index.ts";
-import { textOf } from "../protocol/text.ts";
+import { wordsOf } from "../protocol/text.ts";
 import { isOverflow, type Model } from "../providers/provider.ts";
 import { shortened, summarise } from "./summary.ts";
 import type { Transcript } from "./transcript.ts";
@@ -100,7 +100,7 @@ function usersWords(summarised: readonly Entry[], window: number): string[] {
   const length = Math.min(LONGEST_QUOTE, Math.floor((window * CHARACTERS_PER_TOKEN) / 16));
   return said
     .filter((_, index) => index === 0 || index === said.length - 1)
-    .map(({ content }) => shortened(textOf(content), length));
+    .map(({ content }) => shortened(wordsOf(content), length));
 }
 
 function unlessOverflow(error: unknown): false {

@@ -1,6 +1,7 @@
 import { visibleIn } from "../protocol/context-use.ts";
 import type { Entry, EntryOf } from "../protocol/entries.ts";
-import type { ContentPart, ReplyPart, ToolCall } from "../protocol/messages.ts";
+import type { ContentPart, ReplyPart, ToolCall, UserPart } from "../protocol/messages.ts";
+import { textOf } from "../protocol/text.ts";
 import type { ModelMessage, ToolResult } from "../providers/provider.ts";
 
 const SUMMARY_OPENING =
@@ -44,7 +45,11 @@ function summaryMessage(compaction: EntryOf<"compaction">): ModelMessage {
 }
 
 function userSide(entry: Entry, { takesImages, system }: EntryOf<"setup">): ModelMessage[] {
-  if (entry.type === "user") return [{ role: "user", content: sendable(entry.content, takesImages) }];
+  if (entry.type === "user") return [{ role: "user", content: sendable(entry.content.map(unfolded), takesImages) }];
+  if (entry.type === "result" && entry.byUser) {
+    const command = entry.view?.kind === "command" ? entry.view.command : "";
+    return [framed("user-command", `\n$ ${command}\n${textOf(entry.content)}\n`)];
+  }
   if (entry.type === "context") {
     return system.includes(entry.whileSystemHas ?? "") ? [framed(entry.source, `\n${entry.text}\n`)] : [];
   }
@@ -56,9 +61,19 @@ function notice(text: string): ModelMessage {
 }
 
 function framed(tag: string, text: string): ModelMessage {
+  return { role: "user", content: [frame(tag, text)] };
+}
+
+function unfolded(part: UserPart): ContentPart {
+  if (part.type !== "attachment") return part;
+  if (part.kind === "paste") return { type: "text", text: part.text };
+  return frame("attached", part.kind === "file" ? `\n(${part.name})\n${part.text}\n` : `\n${part.text}\n`);
+}
+
+function frame(tag: string, text: string): ContentPart {
   // Text that closed its own frame could pass for the user's words.
   const inner = text.toWellFormed().replace(new RegExp(`</(?=\\s*${tag})`, "gi"), "<\\/");
-  return { role: "user", content: [{ type: "text", text: `<${tag}>${inner}</${tag}>` }] };
+  return { type: "text", text: `<${tag}>${inner}</${tag}>` };
 }
 
 /** A reply together with the results of its calls. */

@@ -3,7 +3,7 @@ import type { ApprovalAnswer, Grant } from "../protocol/approvals.ts";
 import type { TurnOutcome } from "../protocol/conversation.ts";
 import type { NewEntry } from "../protocol/entries.ts";
 import { messageOf, UsageError } from "../protocol/errors.ts";
-import type { ContentPart, Queued } from "../protocol/messages.ts";
+import type { Queued, UserPart } from "../protocol/messages.ts";
 import type { Model } from "../providers/provider.ts";
 import { before, moveTo } from "./branches.ts";
 import type { Authority } from "./gate.ts";
@@ -30,6 +30,7 @@ export interface Delivery {
   replaces?: string;
 }
 
+type Task = (signal: AbortSignal) => Promise<void>;
 type Work = (turn: Turn) => Promise<void>;
 
 /** Runs one turn at a time, and holds the log's lock only meanwhile, so the window and the command line can take turns. */
@@ -54,7 +55,7 @@ export class Conversation {
   }
 
   /** Starts a turn, or joins the queue of the running one. */
-  send(content: ContentPart[], { when = "now", replaces }: Delivery = {}): Promise<void> {
+  send(content: UserPart[], { when = "now", replaces }: Delivery = {}): Promise<void> {
     return this.#inOrder(async () => {
       if (replaces) this.#turn?.stop.abort();
       if (this.#turn?.stop.signal.aborted) await this.#turn.ended;
@@ -95,6 +96,11 @@ export class Conversation {
   /** Starts a turn of another kind than answering a message. */
   begin(work: Work): Promise<void> {
     return this.#whenIdle(() => this.#start(work));
+  }
+
+  /** Like a turn in that it can be stopped and messages wait for it, but it needs no model. */
+  perform(task: Task): Promise<void> {
+    return this.#whenIdle(() => this.#occupy(task));
   }
 
   retry(): Promise<void> {
@@ -197,16 +203,22 @@ export class Conversation {
 
   async #start(work: Work, open?: () => void): Promise<void> {
     const model = await this.services.model();
+    const { transcript, services, authority } = this;
+    const deliverInbox = () => this.inbox.deliver();
+    await this.#occupy((signal) => work({ transcript, services, authority, model, signal, deliverInbox }), open);
+  }
+
+  async #occupy(task: Task, open?: () => void): Promise<void> {
     await this.#takeLog(open);
     const stop = new AbortController();
     this.transcript.setStatus({ running: true, outcome: null });
-    this.#turn = { stop, ended: this.#run(work, model, stop.signal).then((outcome) => this.#end(outcome)) };
+    this.#turn = { stop, ended: this.#run(task, stop.signal).then((outcome) => this.#end(outcome)) };
   }
 
-  async #run(work: Work, model: Model, signal: AbortSignal): Promise<TurnOutcome> {
-    const { transcript, services, authority } = this;
+  async #run(task: Task, signal: AbortSignal): Promise<TurnOutcome> {
+    const { transcript } = this;
     try {
-      await work({ transcript, services, authority, model, signal, deliverInbox: () => this.inbox.deliver() });
+      await task(signal);
       return signal.aborted ? "stopped" : "finished";
     } catch (error) {
       if (signal.aborted) return "stopped";

@@ -34,6 +34,7 @@ export type CallStatus = NewEntry<"result">["status"];
 interface Outcome extends Omit<ToolOutput, "status"> {
   status: CallStatus;
   durationMs?: number;
+  byUser?: true;
 }
 
 interface Permit {
@@ -57,6 +58,15 @@ export async function passGate(gate: Gate, call: ToolCall): Promise<CallStatus> 
 /** Answers a call that must not be considered at all. */
 export function skipCall(gate: Gate, call: ToolCall, text: string): void {
   record(gate, call, { status: "notRun", text });
+}
+
+type Runner = Pick<Gate, "transcript" | "signal" | "limitOutput" | "keyFilter">;
+
+/** Runs and records what the user has asked for in person, which leaves nothing to judge. */
+export async function runForUser(runner: Runner, id: string, plan: Plan): Promise<void> {
+  runner.transcript.emit({ type: "call", callId: id, view: plan.preview });
+  const outcome = await run(runner, { id }, { plan, by: "user", rule: "typed by the user", rejectedHunks: [] });
+  record(runner, { id }, { ...outcome, byUser: true });
 }
 
 async function carryOut(gate: Gate, call: ToolCall, judging: Promise<Permit | Outcome>): Promise<Outcome> {
@@ -127,7 +137,7 @@ function deniedByUser(note: string | undefined): string {
   return note?.trim() ? `${denial} The user says: ${note.trim()}` : denial;
 }
 
-async function run(gate: Gate, call: ToolCall, { plan, by, rule, ...terms }: Permit): Promise<Outcome> {
+async function run(gate: Runner, call: Pick<ToolCall, "id">, { plan, by, rule, ...terms }: Permit): Promise<Outcome> {
   const { transcript, signal } = gate;
   if (signal.aborted) return { ...STOPPED, view: plan.preview };
   transcript.append({ type: "decision", callId: call.id, allowed: true, by, rule });
@@ -147,11 +157,12 @@ async function run(gate: Gate, call: ToolCall, { plan, by, rule, ...terms }: Per
   return { ...output, status: output.status ?? "ok", view: output.view ?? plan.preview, durationMs };
 }
 
-function record(gate: Gate, call: ToolCall, { status, images = [], bounded, durationMs, ...shown }: Outcome): void {
+function record(gate: Runner, call: Pick<ToolCall, "id">, outcome: Outcome): void {
+  const { status, images = [], bounded, durationMs, byUser, ...shown } = outcome;
   const { text, view } = gate.keyFilter().hide(shown);
   const content = [
     { type: "text" as const, text: bounded ? text : gate.limitOutput(text) },
     ...images.map(({ mediaType, bytes }) => gate.transcript.images.save(mediaType, bytes)),
   ];
-  gate.transcript.append({ type: "result", callId: call.id, status, content, view, durationMs });
+  gate.transcript.append({ type: "result", callId: call.id, status, content, view, durationMs, byUser });
 }

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import * as z from "zod";
 import type { NewEntry } from "../protocol/entries.ts";
 import { messageOf, UsageError } from "../protocol/errors.ts";
-import { type ContentPart, type Queued, queued } from "../protocol/messages.ts";
+import { type Queued, queued, type UserPart } from "../protocol/messages.ts";
 import { JsonFile } from "../storage/json-file.ts";
 import type { Transcript } from "./transcript.ts";
 
@@ -35,7 +35,7 @@ export class Inbox {
     this.#notices.push(notice);
   }
 
-  add(content: ContentPart[], when: Queued["when"]): void {
+  add(content: UserPart[], when: Queued["when"]): void {
     this.#set([...this.#queue, { id: randomUUID(), content, when }]);
   }
 

@@ -7,6 +7,19 @@ const NOT_RUN = "Belay was closed before this call ran.";
 
 /** The results that a crash kept from being written. No call is ever run again. */
 export function missingResults(branch: readonly Entry[]): NewEntry<"result">[] {
+  return [...unansweredCalls(branch), ...unfinishedCommand(branch)];
+}
+
+function unfinishedCommand(branch: readonly Entry[]): NewEntry<"result">[] {
+  const last = branch.findLast(({ type }) => type === "shell" || type === "result");
+  if (last?.type !== "shell") return [];
+  const { callId, command } = last;
+  const view = { kind: "command" as const, command, cwd: "" };
+  const content = [{ type: "text" as const, text: INTERRUPTED }];
+  return [{ type: "result", callId, status: "interrupted", content, view, byUser: true }];
+}
+
+function unansweredCalls(branch: readonly Entry[]): NewEntry<"result">[] {
   const replyAt = branch.findLastIndex((entry) => entry.type === "assistant");
   const reply = branch[replyAt];
   if (reply?.type !== "assistant") return [];

@@ -4,7 +4,7 @@ import type { Retry } from "../protocol/conversation.ts";
 import type { Entry } from "../protocol/entries.ts";
 import type { ReplyPart, Usage } from "../protocol/messages.ts";
 import { addUsage } from "../protocol/spending.ts";
-import { textOf } from "../protocol/text.ts";
+import { textOf, wordsOf } from "../protocol/text.ts";
 import { isOverflow, type Model } from "../providers/provider.ts";
 import { complete } from "./complete.ts";
 
@@ -66,7 +66,8 @@ function promptFor(notes: string, piece: string, room: number, focus: string | u
 }
 
 function narrate(entry: Entry): string[] {
-  if (entry.type === "user") return [`[User] ${textOf(entry.content)}`];
+  if (entry.type === "user") return [`[User] ${wordsOf(entry.content)}`];
+  if (entry.type === "shell") return [`[User runs] ${shortened(entry.command, LONGEST_TOOL_TEXT)}`];
   if (entry.type === "assistant") return entry.stop === "failed" ? [] : entry.parts.flatMap(narratePart);
   if (entry.type === "result")
     return [`[Result: ${entry.status}] ${shortened(textOf(entry.content), LONGEST_TOOL_TEXT)}`];

@@ -5,6 +5,8 @@ import type { Tool } from "./tool.ts";
 export interface Toolkit {
   /** Asked at the start of each turn. A change in names or descriptions breaks the provider's cache. */
   tools(signal?: AbortSignal): Tool[] | Promise<Tool[]>;
+  /** Tools that the user reaches from the composer, without a model. */
+  forUser?: Tool[];
   /** Sections for the system prompt. Asked along with the tools, and a change costs the same. */
   instructions?(signal?: AbortSignal): string[] | Promise<string[]>;
   /** The user's message is in the log, and the first request waits for this. */

@@ -1,3 +1,4 @@
+import { parseCommand, WINDOW_COMMANDS } from "../protocol/commands.ts";
 import { UsageError } from "../protocol/errors.ts";
 import type { CommandSummary } from "../protocol/methods/conversations.ts";
 import type { ToolScope } from "./feature.ts";
@@ -15,17 +16,40 @@ export type CommandSource = (project: string) => SlashCommand[] | Promise<SlashC
 
 /** Of two with one name, the earlier source's counts. */
 export async function listCommands(sources: readonly CommandSource[], project: string): Promise<SlashCommand[]> {
-  const all = (await Promise.all(sources.map((source) => source(project)))).flat();
-  return all.filter(({ name }, index) => all.findIndex((other) => isNamed(other, name)) === index);
+  const offered = await Promise.all(sources.map((source) => source(project)));
+  const byName = new Map<string, SlashCommand>();
+  for (const command of [...windowCommands, helpCommand(byName), ...offered.flat()]) {
+    if (!byName.has(command.name.toLowerCase())) byName.set(command.name.toLowerCase(), command);
+  }
+  return [...byName.values()];
 }
 
-/** What a message comes to. One that only opens with a path, such as `/usr/bin is missing`, is no command. */
+const windowCommands = Object.entries(WINDOW_COMMANDS).map(
+  ([name, description]): SlashCommand => ({
+    name,
+    description,
+    run: () => Promise.reject(new UsageError(`/${name} works only in Belay's main window.`)),
+  }),
+);
+
+function helpCommand(commands: Map<string, SlashCommand>): SlashCommand {
+  const line = ({ name, argumentHint, description }: SlashCommand) =>
+    `- \`/${argumentHint ? `${name} ${argumentHint}` : name}\` ${description}`;
+  const typing = "`@file` attaches a file or a folder. In the window, `!command` runs a command yourself.";
+  return {
+    name: "help",
+    description: "List the commands",
+    run: () => ({ show: [...[...commands.values()].map(line).sort(), "", typing].join("\n") }),
+  };
+}
+
+/** What a message comes to. */
 export async function interpret(
   sources: readonly CommandSource[],
   text: string,
   session: Session,
 ): Promise<CommandResult> {
-  const [, name, argument = ""] = /^\/([\p{L}\p{N}_:-]+)(?:\s+(.*))?$/su.exec(text.trimEnd()) ?? [];
+  const { name, argument = "" } = parseCommand(text) ?? {};
   if (!name) return { send: text };
   const command = (await listCommands(sources, session.project)).find((each) => isNamed(each, name));
   if (command) return command.run(argument, session.scope, session);

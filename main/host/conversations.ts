@@ -14,6 +14,7 @@ import { saveGrants } from "./grants.ts";
 import { type Delegation, Session, type SessionParts } from "./session.ts";
 import { createSteering } from "./steering.ts";
 import { createSubagentToolkit, type WithSubagent } from "./subagents.ts";
+import { runUserCommand } from "./user-shell.ts";
 import { createWaitingTopic } from "./waiting.ts";
 
 interface Slot {
@@ -73,7 +74,7 @@ export function createConversations(features: SessionParts) {
   }
 
   function keepListCurrent(state: ConversationState, event: ConversationEvent): void {
-    const spoke = event.type === "entry" && event.entry.type === "user";
+    const spoke = event.type === "entry" && (event.entry.type === "user" || event.entry.type === "shell");
     if (spoke && !store.summaryOf(state.id)) store.saveSummary(state.id, state.project, state.entries);
     if (event.type !== "status" || !("running" in event.status || "approvals" in event.status)) return;
     context.announce({ type: "stale", method: "conversations.list" });
@@ -104,7 +105,8 @@ export function createConversations(features: SessionParts) {
       return { id };
     },
     "conversations.configure": async ({ id, ...choices }) => (await use(id)).choose(choices),
-    "conversations.send": async ({ id, text, when }) => (await use(id)).send(text, { when }),
+    "conversations.send": async ({ id, text, when, attachments }) => (await use(id)).send(text, { when }, attachments),
+    "conversations.shell": async ({ id, command }) => runUserCommand(await use(id), command),
     "conversations.retry": async ({ id }) => (await use(id)).conversation.retry(),
     "conversations.stop": async ({ id }) => (await slots.get(id)?.opening)?.conversation.stop(),
     "conversations.image": async ({ id, imageId }) => (await slotOf(id).opening).transcript.images.base64(imageId),

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { Skills } from "../agent/skills.ts";
 import type { Tool } from "../agent/tool.ts";
 import type { Workspace } from "../editing/change.ts";
 import { limitsOf } from "../editing/page.ts";
@@ -19,12 +20,24 @@ export function createFileToolkit(scope: ToolScope, home: string): Toolkit & { s
   for (const notice of recoverWrites(journal)) scope.notify("warning", notice, true);
   const snapshots = new SnapshotStore(join(scope.directory, "tags.jsonl"));
   const workspace: Workspace = { project: scope.project, snapshots, journal, limits: () => limitsOf(scope.settings()) };
+  const skills = new Skills(scope.project, home);
+  const read = createReadTool(workspace, scope, skills);
+  const reported = new Set<string>();
   return {
     snapshots,
+    forUser: [read],
+    async instructions() {
+      const { sections, problems } = await skills.load();
+      for (const problem of problems) {
+        if (!reported.has(problem) && !scope.parent) scope.notify("warning", problem);
+        reported.add(problem);
+      }
+      return sections;
+    },
     tools(): Tool[] {
       const { mode } = scope.settings().edit;
       return [
-        createReadTool(workspace, scope),
+        read,
         createSearchTool(workspace, scope.artifacts, realPath(process.cwd(), home)),
         createFindTool(workspace),
         createWriteTool(workspace),

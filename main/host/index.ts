@@ -1,6 +1,7 @@
 import { dispatch, type Handlers, type HostMethodName, type Params, type Result } from "../protocol/methods/index.ts";
 import type { TopicName, Update } from "../protocol/topics.ts";
 import { ConversationStore } from "../storage/conversation-store.ts";
+import { DraftStore } from "../storage/drafts.ts";
 import { belayHome } from "../storage/home.ts";
 import { SecretStore } from "../storage/secrets.ts";
 import { SettingsStore } from "../storage/settings.ts";
@@ -8,11 +9,14 @@ import { TrustStore } from "../storage/trust.ts";
 import { createAppTopic } from "./app-topic.ts";
 import { conversationCommands } from "./conversation-commands.ts";
 import { createConversations } from "./conversations.ts";
+import { createDrafts } from "./drafts.ts";
 import { createEval } from "./eval.ts";
 import type { HostContext, TopicSource } from "./feature.ts";
+import { createFileFinder } from "./file-finder.ts";
 import { createFileToolkit } from "./files.ts";
 import { createMcp } from "./mcp.ts";
 import { createMemory } from "./memory.ts";
+import { ownCommands } from "./own-commands.ts";
 import { createProjects } from "./projects.ts";
 import { createProviders } from "./providers.ts";
 import { createSettings } from "./settings.ts";
@@ -65,11 +69,13 @@ export function createHost({ environment, interactive, trustedProject }: HostOpt
   const shell = createShell(context, processes, terminals.terminals);
   const mcp = createMcp(context, processes);
   const kernels = createEval(context, processes);
+  const drafts = new DraftStore(home);
   const conversations = createConversations({
     context,
     store,
+    drafts,
     resolveModel: providers.resolveModel,
-    commands: [conversationCommands, trust.commands, memory.commands, mcp.commands],
+    commands: [conversationCommands, trust.commands, memory.commands, shell.commands, mcp.commands, ownCommands(home)],
     createToolkits: (scope, session) => [
       createFileToolkit(scope, home),
       shell.toolkit(scope),
@@ -90,6 +96,8 @@ export function createHost({ environment, interactive, trustedProject }: HostOpt
     ...settings.methods,
     ...providers.methods,
     ...conversations.methods,
+    ...createDrafts({ context, drafts, resolveModel: providers.resolveModel }),
+    ...createFileFinder(context, processes),
     ...terminals.methods,
     ...shell.methods,
     ...memory.methods,
@@ -109,6 +117,7 @@ export function createHost({ environment, interactive, trustedProject }: HostOpt
     subscribe: (topic, id, listener) => subscribeBatched(sources[topic], id, listener),
     async close() {
       await settings.close();
+      await drafts.saved();
       trust.close();
       await conversations.close();
       await memory.close();

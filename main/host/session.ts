@@ -1,6 +1,8 @@
 import { join } from "node:path";
+import pLimit from "p-limit";
 import { Conversation, type Delivery } from "../agent/conversation.ts";
 import { describeDamage } from "../agent/recovery.ts";
+import type { Tool } from "../agent/tool.ts";
 import { Transcript } from "../agent/transcript.ts";
 import type { Mandate } from "../agent/turn.ts";
 import type { Policy } from "../approval/policy.ts";
@@ -9,18 +11,23 @@ import { outputLimits } from "../output/limits.ts";
 import { truncateMiddle } from "../output/truncate.ts";
 import { idleConversation, rootOf } from "../protocol/conversation.ts";
 import { UsageError } from "../protocol/errors.ts";
+import type { DraftItem, UserPart } from "../protocol/messages.ts";
 import type { SendReceipt } from "../protocol/methods/conversations.ts";
 import type { Model } from "../providers/provider.ts";
 import type { ConversationStore } from "../storage/conversation-store.ts";
+import type { DraftStore } from "../storage/drafts.ts";
 import { KeyFilter } from "../storage/key-filter.ts";
 import { projectPath } from "../storage/projects.ts";
+import { partOf } from "./attachments.ts";
 import { type Choices, inForce, storedChoices, withChoices } from "./choices.ts";
 import { type CommandSource, interpret } from "./commands.ts";
 import type { HostContext, Toolkit, ToolScope } from "./feature.ts";
+import { readMentions } from "./mentions.ts";
 
 export interface SessionParts {
   context: HostContext;
   store: ConversationStore;
+  drafts: DraftStore;
   resolveModel(ref: string): Promise<Model>;
   createToolkits(scope: ToolScope, session: Session): Toolkit[];
   commands: CommandSource[];
@@ -34,6 +41,7 @@ export interface Delegation extends Mandate {
 export class Session {
   readonly conversation: Conversation;
   readonly scope: ToolScope;
+  readonly #oneAtATime = pLimit(1);
   #choices: Choices;
   #toolkits: Toolkit[] | undefined;
 
@@ -62,14 +70,11 @@ export class Session {
       interactive,
       delegation,
       model: () => this.#model(),
-      toolkits: () => {
-        this.#toolkits ??= parts.createToolkits(this.scope, this);
-        return this.#toolkits;
-      },
+      toolkits: () => this.#openToolkits(),
       settings: () => this.#settings(),
       policy: () => this.#policy(),
-      limitOutput: (text) => truncateMiddle(text, outputLimits(this.#settings().tools), this.scope.artifacts),
-      keyFilter: () => new KeyFilter(this.#settings(), parts.context.secrets.atHand()),
+      limitOutput: this.limitOutput,
+      keyFilter: this.keyFilter,
       onReloaded: () => this.#closeToolkits(),
     });
     this.refresh();
@@ -80,14 +85,40 @@ export class Session {
   }
 
   /** Runs a slash command, or passes a message to the model. */
-  async send(text: string, delivery: Delivery): Promise<SendReceipt> {
+  async send(text: string, delivery: Delivery, attachments: DraftItem[] = []): Promise<SendReceipt> {
+    const { drafts } = this.parts;
     const result = await interpret(this.parts.commands, text, this);
     if ("began" in result) return {};
-    if ("send" in result)
-      return this.conversation.send([{ type: "text", text: result.send }], delivery).then(() => ({}));
-    this.transcript.show({ type: "report", title: text.trim(), text: result.show });
-    return { report: result.show };
+    if ("show" in result) {
+      this.transcript.show({ type: "report", title: text.trim(), text: result.show });
+      return { report: result.show };
+    }
+    const attached = () => Promise.all(attachments.map((item) => partOf(item, drafts, this)));
+    await this.compose(result.send, attached, (content) => this.conversation.send(content, delivery));
+    await Promise.allSettled(attachments.map(({ id }) => drafts.discard(id)));
+    return attachments.length > 0 ? { attached: true } : {};
   }
+
+  /** Makes a message of its text, attachments and mentioned files. One at a time, so that none overtakes another. */
+  compose(text: string, attached: () => UserPart[] | Promise<UserPart[]>, use: (content: UserPart[]) => unknown) {
+    return this.#oneAtATime(async () => {
+      const own: UserPart[] = [...(/\S/.test(text) ? [{ type: "text" as const, text }] : []), ...(await attached())];
+      if (own.length === 0) throw new UsageError("The message is empty.");
+      const { parts, problems } = await readMentions(text, this);
+      await use([...own, ...parts]);
+      if (problems.length > 0) this.scope.notify("warning", problems.join("\n"));
+    });
+  }
+
+  toolForUser(name: "read" | "bash"): Tool {
+    const tools = this.#openToolkits().flatMap(({ forUser = [] }) => forUser);
+    return tools.find((tool) => tool.name === name) as Tool;
+  }
+
+  readonly limitOutput = (text: string) =>
+    truncateMiddle(text, outputLimits(this.#settings().tools), this.scope.artifacts);
+
+  readonly keyFilter = () => new KeyFilter(this.#settings(), this.parts.context.secrets.atHand());
 
   async choose(choices: Choices): Promise<void> {
     if (choices.model) await this.parts.resolveModel(choices.model);
@@ -159,6 +190,11 @@ export class Session {
         this.conversation.note({ type: "notice", level, text, forModel }).catch(() => transcript.showOnly(level, text));
       },
     };
+  }
+
+  #openToolkits(): Toolkit[] {
+    this.#toolkits ??= this.parts.createToolkits(this.scope, this);
+    return this.#toolkits;
   }
 
   async #closeToolkits(): Promise<void> {

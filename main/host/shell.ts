@@ -9,6 +9,7 @@ import type { Handlers } from "../protocol/methods/index.ts";
 import type { jobMethods } from "../protocol/methods/jobs.ts";
 import { bashTool } from "../tools/bash.ts";
 import { jobTool } from "../tools/job.ts";
+import type { SlashCommand } from "./commands.ts";
 import type { HostContext, Toolkit, ToolScope } from "./feature.ts";
 
 /** What everything that starts a process shares. */
@@ -57,15 +58,12 @@ export function createShell(context: HostContext, { ledger, environment }: Proce
       project,
       onExit: (job) => scope.notify("info", `${job.describe()}.`, true),
     };
-    const bash = bashTool({
-      session,
-      jobs,
-      owner,
-      newSink: () => new OutputSink(outputLimits(scope.settings().tools), scope.artifacts),
-      intercepts: () => scope.settings().bashInterceptor.enabled,
-    });
+    const newSink = () => new OutputSink(outputLimits(scope.settings().tools), scope.artifacts);
+    const shell = { session, jobs, owner, newSink };
+    const bash = bashTool({ ...shell, intercepts: () => scope.settings().bashInterceptor.enabled });
     const tools = [bash, jobTool(jobs, conversationId)];
     return {
+      forUser: [bashTool({ ...shell, intercepts: () => false })],
       tools() {
         setTimeout(() => session.warm(), WARM_DELAY_MS).unref();
         return tools;
@@ -77,5 +75,16 @@ export function createShell(context: HostContext, { ledger, environment }: Proce
     };
   }
 
-  return { methods, toolkit };
+  const listJobs: SlashCommand = {
+    name: "jobs",
+    description: "List this conversation's background jobs",
+    run(_argument, { conversationId }) {
+      const lines = jobs.list(conversationId).map((job) => `    ${job.describe().replace(/\s+/g, " ")}`);
+      return {
+        show: lines.join("\n") || "This conversation has no jobs. The agent starts one for a server or a watcher.",
+      };
+    },
+  };
+
+  return { methods, toolkit, commands: () => [listJobs] };
 }

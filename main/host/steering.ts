@@ -1,5 +1,5 @@
 import { before, moveTo } from "../agent/branches.ts";
-import type { ContentPart } from "../protocol/messages.ts";
+import type { UserPart } from "../protocol/messages.ts";
 import type { steeringMethods } from "../protocol/methods/conversations.ts";
 import type { Handlers } from "../protocol/methods/index.ts";
 import { forkConversation } from "../storage/conversation-copy.ts";
@@ -12,9 +12,13 @@ export function createSteering(
 ): Handlers<keyof typeof steeringMethods> {
   return {
     async "queue.edit"({ id, messageId, text }) {
-      const { inbox } = (await use(id)).conversation;
-      const message = inbox.find(messageId);
-      inbox.replace({ ...message, content: withText(message.content, text) });
+      const session = await use(id);
+      const { inbox } = session.conversation;
+      await session.compose(
+        text,
+        () => attachedTo(inbox.find(messageId).content),
+        (content) => inbox.replace({ ...inbox.find(messageId), content }),
+      );
     },
     async "queue.remove"({ id, messageId }) {
       const { inbox } = (await use(id)).conversation;
@@ -23,9 +27,13 @@ export function createSteering(
     "queue.send": async ({ id, messageId }) => (await use(id)).conversation.sendQueued(messageId),
 
     async "conversations.resend"({ id, entryId, text }) {
-      const { conversation, transcript } = await use(id);
-      const original = transcript.state.entries.find((entry) => entry.id === entryId);
-      await conversation.send(withText(original?.type === "user" ? original.content : [], text), { replaces: entryId });
+      const session = await use(id);
+      const original = session.transcript.state.entries.find((entry) => entry.id === entryId);
+      await session.compose(
+        text,
+        () => attachedTo(original?.type === "user" ? original.content : []),
+        (content) => session.conversation.send(content, { replaces: entryId }),
+      );
     },
     "conversations.switch": async ({ id, leafId }) =>
       (await use(id)).conversation.revise(async (transcript) =>
@@ -43,6 +51,8 @@ export function createSteering(
   };
 }
 
-function withText(content: ContentPart[], text: string): ContentPart[] {
-  return [{ type: "text", text }, ...content.filter(({ type }) => type !== "text")];
+/** What stays when the text is edited. Mentioned files, which come last, are read anew. */
+function attachedTo(content: UserPart[]): UserPart[] {
+  const mentions = content.findIndex((part) => part.type === "attachment" && part.kind === "mention");
+  return content.slice(0, mentions === -1 ? undefined : mentions).filter(({ type }) => type !== "text");
 }

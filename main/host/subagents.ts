@@ -49,7 +49,7 @@ export function createSubagentToolkit(context: HostContext, parent: Session, wit
     async tools() {
       if (depthOf(scope) >= scope.settings().task.maxRecursionDepth) return [];
       const { found, problems } = await loadAgents(scope.project, context.home);
-      for (const problem of problems) {
+      for (const { text: problem } of problems) {
         if (!reported.has(problem) && !scope.parent) scope.notify("warning", problem);
         reported.add(problem);
       }

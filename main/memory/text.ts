@@ -1,7 +1,7 @@
 import { CHARACTERS_PER_TOKEN } from "../protocol/context-use.ts";
 import type { Entry } from "../protocol/entries.ts";
 import type { MemoryItem } from "../protocol/methods/memory.ts";
-import { count, textOf } from "../protocol/text.ts";
+import { count, textOf, wordsOf } from "../protocol/text.ts";
 
 /** The tag around recalled memories in a request. */
 export const SOURCE = "memories";
@@ -59,7 +59,7 @@ export function quotable(line: string): string {
 export function dialogue(entries: readonly Entry[]): Message[] {
   const recalled = recalledLines(entries);
   const messages = entries.flatMap((entry): Message[] => {
-    if (entry.type === "user") return [{ role: "user", text: textOf(entry.content), at: entry.at }];
+    if (entry.type === "user") return [{ role: "user", text: wordsOf(entry.content), at: entry.at }];
     if (entry.type !== "assistant" || entry.stop === "failed") return [];
     const text = recalled.reduce((rest, line) => rest.replaceAll(line, "[recalled]"), textOf(entry.parts));
     return [{ role: "assistant", text, at: entry.at }];

@@ -1,5 +1,5 @@
 import type { Entry, EntryOf } from "./entries.ts";
-import type { ContentPart, ReplyPart } from "./messages.ts";
+import type { ReplyPart, UserPart } from "./messages.ts";
 import { tokensOf } from "./spending.ts";
 
 export const CHARACTERS_PER_TOKEN = 4;
@@ -67,14 +67,14 @@ export function sizeOfAll(entries: readonly Entry[]): number {
 /** Estimated tokens that an entry adds to the messages of a request. */
 export function sizeOf(entry: Entry): number {
   if (entry.type === "context" || (entry.type === "notice" && entry.forModel)) return estimate(entry.text);
-  const parts: (ContentPart | ReplyPart)[] = "content" in entry ? entry.content : "parts" in entry ? entry.parts : [];
+  const parts: (UserPart | ReplyPart)[] = "content" in entry ? entry.content : "parts" in entry ? entry.parts : [];
   return parts.reduce((sum, part) => sum + sizeOfPart(part), 0);
 }
 
 /** Roles, ids and brackets. */
 const TOKENS_AROUND_A_PART = 20;
 
-function sizeOfPart(part: ContentPart | ReplyPart): number {
+function sizeOfPart(part: UserPart | ReplyPart): number {
   if (part.type === "image") return TOKENS_PER_IMAGE;
   return TOKENS_AROUND_A_PART + estimate(part.type === "toolCall" ? part.arguments : part.text);
 }

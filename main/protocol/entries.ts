@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { contentPart, replyPart, toolSpec, usage } from "./messages.ts";
+import { contentPart, replyPart, toolSpec, usage, userPart } from "./messages.ts";
 import { approvalMode } from "./settings/approvals.ts";
 import { toolView } from "./views/index.ts";
 
@@ -42,7 +42,10 @@ const choicesEntry = z.object({
   effort: z.string().nullish(),
 });
 
-const userEntry = z.object({ ...placed, type: z.literal("user"), content: z.array(contentPart) });
+const userEntry = z.object({ ...placed, type: z.literal("user"), content: z.array(userPart) });
+
+/** A command that the user ran. A result with this `callId` follows. */
+const shellEntry = z.object({ ...placed, type: z.literal("shell"), callId: z.string(), command: z.string() });
 
 const assistantEntry = z.object({
   ...placed,
@@ -72,6 +75,8 @@ const resultEntry = z.object({
   content: z.array(contentPart),
   view: toolView.optional(),
   durationMs: z.number().optional(),
+  /** Of a `shell` entry, and so no part of a turn. */
+  byUser: z.boolean().optional(),
 });
 
 const noticeEntry = z.object({
@@ -116,6 +121,7 @@ export const entry = z.discriminatedUnion("type", [
   setupEntry,
   choicesEntry,
   userEntry,
+  shellEntry,
   assistantEntry,
   decisionEntry,
   resultEntry,

@@ -11,6 +11,19 @@ export const imagePart = z.object({
 
 export const contentPart = z.discriminatedUnion("type", [textPart, imagePart]);
 
+/** Text that came with a message and is shown folded: a long paste, a dropped file, or a file that was mentioned. */
+const attachmentPart = z.object({
+  type: z.literal("attachment"),
+  kind: z.enum(["paste", "file", "mention"]),
+  name: z.string(),
+  text: z.string(),
+});
+
+export const userPart = z.discriminatedUnion("type", [textPart, imagePart, attachmentPart]);
+
+/** Something attached to a message that is yet to be sent. The host keeps its bytes under `id`. */
+export const draftItem = z.object({ id: z.uuid(), kind: z.enum(["paste", "file", "image"]), name: z.string() });
+
 /** What a provider needs back verbatim (signatures, item ids). Only its adapter looks inside. */
 const native = z.record(z.string(), z.unknown()).optional();
 
@@ -47,13 +60,16 @@ export const toolSpec = z.object({
 
 export type ImagePart = z.infer<typeof imagePart>;
 export type ContentPart = z.infer<typeof contentPart>;
+export type AttachmentPart = z.infer<typeof attachmentPart>;
+export type UserPart = z.infer<typeof userPart>;
+export type DraftItem = z.infer<typeof draftItem>;
 export type ToolCall = z.infer<typeof toolCall>;
 export type ReplyPart = z.infer<typeof replyPart>;
 export type Usage = z.infer<typeof usage>;
 export type ToolSpec = z.infer<typeof toolSpec>;
 
 /** A message sent during a turn. The model gets it at the next step (`now`), or in a turn of its own (`later`). */
-export const queued = z.object({ id: z.string(), content: z.array(contentPart), when: z.enum(["now", "later"]) });
+export const queued = z.object({ id: z.string(), content: z.array(userPart), when: z.enum(["now", "later"]) });
 
 export type Queued = z.infer<typeof queued>;
 

@@ -1,8 +1,23 @@
-import type { ContentPart, ReplyPart } from "./messages.ts";
+import type { AttachmentPart, ReplyPart, UserPart } from "./messages.ts";
 
-/** The text parts of a message, without its images, reasoning or calls. */
-export function textOf(parts: readonly (ContentPart | ReplyPart)[]): string {
+/** The text parts of a message, without its attachments, images, reasoning or calls. */
+export function textOf(parts: readonly (UserPart | ReplyPart)[]): string {
   return parts.flatMap((part) => (part.type === "text" ? [part.text] : [])).join("\n\n");
+}
+
+/** All that the user wrote or pasted. */
+export function wordsOf(parts: readonly UserPart[]): string {
+  return parts.flatMap((part) => (part.type === "text" || isPaste(part) ? part.text : [])).join("\n\n");
+}
+
+export function isPaste(part: UserPart): part is AttachmentPart {
+  return part.type === "attachment" && part.kind === "paste";
+}
+
+/** Splits at blanks. Quotes keep several words together, and nothing else is special. */
+export function splitWords(text: string): string[] {
+  const words = text.matchAll(/"([^"]*)"(?!\S)|'([^']*)'(?!\S)|\S+/g);
+  return Array.from(words, ([word, double, single]) => double ?? single ?? word);
 }
 
 export function count(amount: number, one: string, many: string): string {

@@ -7,7 +7,7 @@ import * as z from "zod";
 import { SUBAGENT_MARK } from "../protocol/conversation.ts";
 import type { Entry } from "../protocol/entries.ts";
 import { UsageError } from "../protocol/errors.ts";
-import { textOf } from "../protocol/text.ts";
+import { wordsOf } from "../protocol/text.ts";
 import { ConversationLog, LOG_FILE } from "./conversation-log.ts";
 import { readIfPresent } from "./files.ts";
 
@@ -77,9 +77,12 @@ export class ConversationStore {
 
   /** Undefined, and nothing is saved, until the branch holds a message. */
   saveSummary(id: string, project: string, branch: readonly Entry[]): Summary | undefined {
-    const first = branch.find((entry) => entry.type === "user");
+    const first = branch.find((entry) => entry.type === "user" || entry.type === "shell");
     if (!first) return undefined;
-    const summary = { project, title: titleFrom(textOf(first.content)) };
+    const summary = {
+      project,
+      title: titleFrom(first.type === "shell" ? `!${first.command}` : wordsOf(first.content) || "Attachments"),
+    };
     this.#listed.delete(id);
     try {
       writeFileSync(this.#summaryPath(id), JSON.stringify({ version: 1, ...summary }), { mode: 0o600 });

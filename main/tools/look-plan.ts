@@ -4,18 +4,18 @@ import type { Target } from "../editing/view.ts";
 
 interface Look<Place> {
   subject: string;
-  /** The conversation's own output, which needs no approval. */
-  isArtifact?: boolean;
+  /** The conversation's own output and the files of a skill need no approval. */
+  isFree?(place: Place): boolean;
   /** Asked again after an approval, since a link may lead elsewhere by then. */
   locate(): Place;
   look(place: Place, signal: AbortSignal): Promise<Reading & ToolOutput>;
 }
 
 /** The plan of `read`, `search` or `find`. */
-export function lookPlan<Place extends Target>({ subject, isArtifact, locate, look }: Look<Place>): Plan {
+export function lookPlan<Place extends Target>({ subject, isFree, locate, look }: Look<Place>): Plan {
   const place = locate();
   return {
-    effects: isArtifact ? [] : [{ kind: "read", path: place.path }],
+    effects: isFree?.(place) ? [] : [{ kind: "read", path: place.path }],
     preview: { kind: "plain", subject },
     isCurrent: async () => locate().path === place.path,
     async run({ signal }) {

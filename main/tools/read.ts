@@ -2,6 +2,7 @@ import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import * as z from "zod";
 import description from "../../resources/prompts/read.md?raw";
+import type { Skills } from "../agent/skills.ts";
 import type { Tool, ToolOutput } from "../agent/tool.ts";
 import { targetOf, type Workspace } from "../editing/change.ts";
 import {
@@ -23,6 +24,7 @@ const input = z.object({ path: z.string() });
 export function createReadTool(
   workspace: Workspace,
   scope: { artifacts: Artifacts; settings(): Settings },
+  skills: Skills,
 ): Tool<z.infer<typeof input>> {
   return {
     name: "read",
@@ -33,10 +35,11 @@ export function createReadTool(
       const { project } = workspace;
       const { path, ranges, raw } = parseSelection(call.path, (name) => existsSync(resolve(project, name)));
       const artifact = scope.artifacts.resolve(path);
-      const locate = () => (artifact ? { path: artifact, name: path } : targetOf(project, path));
+      const locate = () =>
+        artifact ? { path: artifact, name: path } : targetOf(project, skills.resolve(path) ?? path);
       return lookPlan({
         subject: locate().name + call.path.slice(path.length),
-        isArtifact: artifact !== undefined,
+        isFree: (target) => artifact !== undefined || skills.holds(target.path),
         locate,
         look(target, signal) {
           const { defaultLimit } = scope.settings().read;

@@ -26,7 +26,7 @@ export function createSearchTool(
       const isArtifact = artifact !== undefined;
       return lookPlan({
         subject: path === "." ? pattern : `${pattern} in ${path}`,
-        isArtifact,
+        isFree: () => isArtifact,
         locate: () =>
           isArtifact ? { path: artifact, name: path, includes: () => true } : placeOf(workspace.project, path),
         look: (place, signal) =>

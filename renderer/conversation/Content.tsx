@@ -1,10 +1,10 @@
-import type { ContentPart, ImagePart } from "../../main/protocol/messages.ts";
+import type { ImagePart, UserPart } from "../../main/protocol/messages.ts";
 import { textOf } from "../../main/protocol/text.ts";
 import { useHostQuery } from "../host/queries.ts";
 import styles from "./Transcript.module.css";
 
 /** Plain text, then any images. */
-export function Content({ conversationId, parts }: { conversationId: string; parts: ContentPart[] }) {
+export function Content({ conversationId, parts }: { conversationId: string; parts: UserPart[] }) {
   return (
     <>
       <div className={styles.part}>{textOf(parts)}</div>

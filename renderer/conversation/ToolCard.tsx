@@ -46,6 +46,7 @@ const TOOLS = new Map([
   ["reflect", { verb: "Reflect", Icon: Brain }],
   ["ssh", { verb: "SSH", Icon: Server }],
   ["job", { verb: "Job", Icon: SquareTerminal }],
+  ["!", { verb: "You ran", Icon: SquareTerminal }],
   ["bash", { verb: "Run", Icon: SquareTerminal }],
 ]);
 

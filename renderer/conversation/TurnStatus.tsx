@@ -30,7 +30,9 @@ function Progress({ state }: { state: ConversationState }) {
 
 /** True after a crash too, when the host knows of no outcome. */
 function awaitsReply(entries: Entry[]): boolean {
-  const last = entries.findLast(({ type }) => type === "user" || type === "assistant" || type === "result");
+  const last = entries.findLast(
+    (entry) => entry.type === "user" || entry.type === "assistant" || (entry.type === "result" && !entry.byUser),
+  );
   return last !== undefined && (last.type !== "assistant" || last.stop === "failed");
 }
 

@@ -1,7 +1,7 @@
 import { Copy, GitFork, Pencil, RotateCw } from "lucide-react";
 import { useState } from "react";
 import { type ConversationState, rootOf } from "../../main/protocol/conversation.ts";
-import type { ContentPart } from "../../main/protocol/messages.ts";
+import type { UserPart } from "../../main/protocol/messages.ts";
 import { textOf } from "../../main/protocol/text.ts";
 import { focusComposer, select } from "../app/navigation.ts";
 import { appendToDraft } from "../composer/drafts.ts";
@@ -14,7 +14,7 @@ import { MessageEditor } from "./MessageEditor.tsx";
 
 interface UserMessageProps extends Pick<ConversationState, "id" | "project"> {
   entryId: string;
-  content: ContentPart[];
+  content: UserPart[];
 }
 
 export function UserMessage({ id, project, entryId, content }: UserMessageProps) {

@@ -1,6 +1,6 @@
 import type { ConversationState } from "../../main/protocol/conversation.ts";
 import type { Entry, EntryOf } from "../../main/protocol/entries.ts";
-import type { ContentPart, ReplyDelta, ReplyPart } from "../../main/protocol/messages.ts";
+import type { ReplyDelta, ReplyPart, UserPart } from "../../main/protocol/messages.ts";
 
 export interface CallRow {
   kind: "call";
@@ -13,7 +13,7 @@ export interface CallRow {
 }
 
 export type Row =
-  | { kind: "user"; key: string; content: ContentPart[] }
+  | { kind: "user"; key: string; content: UserPart[] }
   | { kind: "text" | "reasoning"; key: string; text: string; streaming: boolean }
   | CallRow
   | { kind: "notice"; key: string; level: EntryOf<"notice">["level"]; text: string }
@@ -44,6 +44,12 @@ export function historyOf(entries: Entry[]): History {
   for (const entry of entries) {
     const key = entry.id;
     if (entry.type === "user") rows.push({ kind: "user", key, content: entry.content });
+    if (entry.type === "shell") {
+      const { callId, command } = entry;
+      const row: CallRow = { kind: "call", key, name: "!", callId, arguments: JSON.stringify({ command }) };
+      rows.push(row);
+      calls.set(callId, row);
+    }
     if (entry.type === "notice") rows.push({ kind: "notice", key, level: entry.level, text: entry.text });
     if (entry.type === "context" || entry.type === "report" || entry.type === "compaction")
       rows.push({ kind: "aside", key, entry });

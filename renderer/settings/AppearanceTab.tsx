@@ -5,6 +5,7 @@ export function AppearanceTab() {
   return (
     <Section title="Window">
       <SettingsUnder path="appearance" />
+      <SettingsUnder path="editor" />
     </Section>
   );
 }

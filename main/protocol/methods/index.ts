@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { UsageError } from "../errors.ts";
+import { draftMethods, fileMethods } from "./composer.ts";
 import { conversationMethods, steeringMethods } from "./conversations.ts";
 import type { Method } from "./define.ts";
 import { desktopMethods } from "./desktop.ts";
@@ -18,6 +19,8 @@ export const methods = {
   ...trustMethods,
   ...conversationMethods,
   ...steeringMethods,
+  ...draftMethods,
+  ...fileMethods,
   ...settingsMethods,
   ...providerMethods,
   ...terminalMethods,

@@ -26,5 +26,14 @@ export const windowSettings = {
       fontSize: z.number().min(11).max(18).default(13).describe("In pixels. Messages, code and terminals follow it"),
     })
     .prefault({}),
+  editor: z
+    .object({
+      command: z.string().trim().min(1).optional().meta({
+        title: "Editor",
+        description:
+          "Opens links to files, such as `zed` or `gvim +{line} {file}`; `viewer` is Belay's own. Found by itself when empty",
+      }),
+    })
+    .prefault({}),
   keys: z.object(byAction(binding)).prefault({}),
 };
