@@ -89,6 +89,7 @@ function terminalEvent(turn: Turn, output: Json[]): Json {
     input_tokens: input + cacheRead + cacheWrite,
     input_tokens_details: { cached_tokens: cacheRead, cache_write_tokens: cacheWrite },
     output_tokens: turn.usage.output,
+    total_tokens: input + cacheRead + cacheWrite + turn.usage.output,
   };
   const reason = turn.stop === "length" ? "max_output_tokens" : turn.stop === "refusal" ? "content_filter" : undefined;
   const status = reason ? "incomplete" : "completed";
