@@ -88,7 +88,7 @@ function createReader(reply: ReplyBuilder): (event: RawMessageStreamEvent) => vo
   const parts = new Map<number, ReplyPart>();
   let stopReason = "";
   return (event) => {
-    if (event.type === "message_start") reply.usage = addUsage(reply.usage, event.message.usage);
+    if (event.type === "message_start") reply.usage = addUsage(reply.usage, event.message?.usage);
     if (event.type === "content_block_start") {
       const part = toPart(event.content_block);
       if (part) parts.set(event.index, reply.add(part));

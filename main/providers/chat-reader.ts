@@ -43,6 +43,7 @@ export class ChatReader {
   private readonly details: ReasoningDetail[] = [];
   private readonly calls = new Map<number | undefined, ToolCall>();
   private lastCall?: ToolCall;
+  private givesFinishReasons = false;
 
   constructor(private readonly reply: ReplyBuilder) {}
 
@@ -52,6 +53,12 @@ export class ChatReader {
     if (error || FAILED.test(finish ?? "")) throw readServerError(error ?? `The reply ended with "${finish}".`);
     if (delta) this.readDelta(delta);
     if (finish) this.reply.stop = STOPS[finish] ?? "end";
+    this.givesFinishReasons ||= finish !== undefined;
+  }
+
+  /** The end of the reply, for a simple server whose chunks have no finish reason, not even a null one. */
+  readDone(): void {
+    if (!this.givesFinishReasons && this.reply.parts.length > 0) this.reply.stop = "end";
   }
 
   private readDelta(delta: Delta): void {

@@ -3,7 +3,7 @@ import type { ProviderSummary } from "../protocol/methods/providers.ts";
 import { PRESETS } from "../protocol/presets.ts";
 import type { ProviderSettings } from "../protocol/settings/providers.ts";
 import type { SecretStore } from "../storage/secrets.ts";
-import { type Endpoint, normalizeBaseUrl } from "./endpoint.ts";
+import { type Endpoint, normalizeBaseUrl, parseAddress } from "./endpoint.ts";
 
 const VARIABLE = /\$\{(\w+)\}/g;
 
@@ -59,7 +59,9 @@ export class ProviderDirectory {
       name,
       expandVariables(this.environment, value, `providers.${id}.headers.${name}`),
     ]);
-    return { ...settings, id, baseUrl: this.baseUrl(id, settings), apiKey, headers: Object.fromEntries(headers) };
+    const baseUrl = this.baseUrl(id, settings);
+    const guessedVersion = settings.api !== "anthropic" && parseAddress(this.address(id, settings)).pathname === "/";
+    return { ...settings, id, baseUrl, guessedVersion, apiKey, headers: Object.fromEntries(headers) };
   }
 
   /** Reads no key, so listing the providers never asks to unlock the keychain. */
@@ -79,8 +81,12 @@ export class ProviderDirectory {
     }
   }
 
-  baseUrl(id: string, { api, baseUrl }: ProviderSettings): string {
-    return normalizeBaseUrl(api, expandVariables(this.environment, baseUrl, `providers.${id}.baseUrl`));
+  baseUrl(id: string, settings: ProviderSettings): string {
+    return normalizeBaseUrl(settings.api, this.address(id, settings));
+  }
+
+  private address(id: string, { baseUrl }: ProviderSettings): string {
+    return expandVariables(this.environment, baseUrl, `providers.${id}.baseUrl`).trim();
   }
 
   private async findKey(id: string, settings: ProviderSettings): Promise<string | undefined> {

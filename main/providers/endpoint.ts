@@ -5,6 +5,8 @@ import type { ModelRequest } from "./provider.ts";
 /** A provider's settings with variables expanded, the key looked up and the base URL normalised. */
 export interface Endpoint extends ProviderSettings {
   id: string;
+  /** The base URL was written without `/v1`, and ends in it only because most servers want it. */
+  guessedVersion?: boolean;
 }
 
 const LOOPBACK = /^(localhost|.+\.localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1\])$/;

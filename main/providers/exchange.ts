@@ -2,6 +2,7 @@ import { type Endpoint, isLoopback } from "./endpoint.ts";
 import { checkAddress, toProviderError } from "./errors.ts";
 import { ProviderError, type Reply } from "./provider.ts";
 import type { ReplyBuilder } from "./reply-builder.ts";
+import { endedWithDone } from "./transport.ts";
 
 const IDLE_SECONDS = 300;
 /** A server on the user's own hardware says nothing while it loads the model and reads the prompt. */
@@ -14,11 +15,13 @@ interface Exchange<Event> {
   reply: ReplyBuilder;
   open(signal: AbortSignal): { withResponse(): Promise<{ data: AsyncIterable<Event>; response: Response }> };
   read(event: Event): void;
+  /** Called when the server has closed the stream with `[DONE]`. */
+  onDone?(): void;
 }
 
 /** Runs one streamed request. The SDKs' streams end quietly when aborted or cut short, so this tells the cases apart. */
 export async function streamReply<Event extends object>(
-  { endpoint, reply, open, read }: Exchange<Event>,
+  { endpoint, reply, open, read, onDone }: Exchange<Event>,
   signal: AbortSignal,
 ): Promise<Reply> {
   signal.throwIfAborted();
@@ -34,6 +37,7 @@ export async function streamReply<Event extends object>(
       const idle = local && reply.parts.length === 0 ? LOCAL_FIRST_EVENT_SECONDS : IDLE_SECONDS;
       watchdog.allow(reply.stop ? AFTER_END_SECONDS : (endpoint.idleTimeout ?? idle));
     }
+    if (endedWithDone(response)) onDone?.();
     if (!reply.stop) failure = endedEarly(endpoint, response);
   } catch (error) {
     failure = error;

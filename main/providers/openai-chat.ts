@@ -4,7 +4,7 @@ import type {
 } from "openai/resources/chat/completions";
 import { type Dialect, toChatMessages } from "./chat-history.ts";
 import { ChatReader, type Chunk } from "./chat-reader.ts";
-import { type Endpoint, isHostedAt, modelSettingsFor } from "./endpoint.ts";
+import { type Endpoint, isHostedAt, isLoopback, modelSettingsFor } from "./endpoint.ts";
 import { streamReply } from "./exchange.ts";
 import { createOpenAiClient } from "./openai-client.ts";
 import { type ModelRequest, type Provider, ProviderError } from "./provider.ts";
@@ -27,7 +27,9 @@ export function createProvider(endpoint: Endpoint): Provider {
     const reader = new ChatReader(reply);
     try {
       const open = (watched: AbortSignal) => client.stream<Chunk>("/chat/completions", body, watched);
-      return await streamReply({ endpoint, reply, open, read: (chunk) => reader.read(chunk) }, signal);
+      // Hosted gateways send `[DONE]` even after the model behind them has failed.
+      const onDone = isLoopback(endpoint.baseUrl) ? () => reader.readDone() : undefined;
+      return await streamReply({ endpoint, reply, open, read: (chunk) => reader.read(chunk), onDone }, signal);
     } catch (error) {
       const corrected = reply.parts.length === 0 && correctDialect(speaker.dialect, error);
       if (!corrected) throw error;

@@ -3,10 +3,19 @@ import { type Agent, type IncomingMessage, type RequestOptions, request } from "
 import { getProxyForUrl } from "proxy-from-env";
 import { type Endpoint, isLoopback } from "./endpoint.ts";
 
-type Server = Pick<Endpoint, "baseUrl" | "headers" | "caFile">;
+type Server = Pick<Endpoint, "baseUrl" | "headers" | "caFile" | "guessedVersion">;
 export type Init = RequestInit & { pieces?: Buffer[] };
 
 const HANG_UP_DELAY_MS = 100;
+const NOT_FOUND = 404;
+const DONE = /(^|\n)data: ?\[DONE\]\s*$/;
+const DONE_BYTES = 32;
+const lastBytes = new WeakMap<Response, string>();
+
+/** The OpenAI SDK ends a stream in the same way whether or not the server closed it with `[DONE]`. */
+export function endedWithDone(response: Response): boolean {
+  return DONE.test(lastBytes.get(response) ?? "");
+}
 
 /** What both SDKs are told, so that they leave timing, retrying and logging to Belay. */
 export function clientOptions(endpoint: Endpoint, authHeaders: Record<string, string>) {
@@ -36,6 +45,7 @@ export function bearer(endpoint: Endpoint): Record<string, string> {
  */
 export function createFetch(endpoint: Server, authHeaders: Record<string, string>): typeof fetch {
   let connection: RequestOptions | undefined;
+  let servesAtRoot = false;
   return async (url, init = {}) => {
     connection ??= await connectionOptions(endpoint);
     const version = new Headers(init.headers).get("anthropic-version");
@@ -47,8 +57,21 @@ export function createFetch(endpoint: Server, authHeaders: Record<string, string
       ...authHeaders,
       ...endpoint.headers,
     };
-    return toResponse(await send(String(url), { ...connection, method: init.method, headers }, init), init.signal);
+    const options = { ...connection, method: init.method, headers };
+    const ask = async (address: string) => toResponse(await send(address, options, init), init.signal);
+    const atRoot = () => ask(withoutVersion(String(url)));
+    const response = await (servesAtRoot ? atRoot() : ask(String(url)));
+    if (response.status !== NOT_FOUND || servesAtRoot || !endpoint.guessedVersion) return response;
+    // The first refusal may be about the model, so it stands unless the server does answer without the `/v1`.
+    const second = await atRoot();
+    servesAtRoot = second.ok && !second.headers.get("content-type")?.includes("html");
+    return servesAtRoot ? second : response;
   };
+}
+
+function withoutVersion(address: string): string {
+  const { origin, pathname, search } = new URL(address);
+  return origin + pathname.replace(/^\/v1/, "") + search;
 }
 
 async function connectionOptions(endpoint: Server): Promise<RequestOptions & { ca?: string[] }> {
@@ -120,5 +143,10 @@ function toResponse(incoming: IncomingMessage, signal: RequestInit["signal"]): R
     cancel: stopReading,
   });
   const headers = Object.entries(incoming.headers).map(([name, value]): [string, string] => [name, String(value)]);
-  return new Response(body, { status: incoming.statusCode, headers });
+  const response = new Response(body, { status: incoming.statusCode, headers });
+  incoming.on("data", (chunk: Buffer) => {
+    const end = chunk.toString("latin1", chunk.length - DONE_BYTES);
+    lastBytes.set(response, ((lastBytes.get(response) ?? "") + end).slice(-DONE_BYTES));
+  });
+  return response;
 }

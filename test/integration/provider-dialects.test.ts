@@ -65,7 +65,8 @@ test("OpenRouter: reasoning details are joined and replayed", async () => {
 
 test.each([
   [[chunk({ content: "Half" }), chunk({}, "error")], "transient"],
-  [[chunk({ content: "Half" }), "[DONE]"], "transient"],
+  [[chunk({ content: "Half" }, null), "[DONE]"], "transient"],
+  [[chunk({ content: "Half" })], "transient"],
   [[chunk({ content: "Half" }), "{not json"], "transient"],
   [[{ error: { code: 402, message: "Pay" } }], "permanent"],
   [[{ type: "error", error: { message: "The model is loaded with context length of only 4096 tokens" } }], "overflow"],
@@ -125,4 +126,51 @@ test("Anthropic: redacted thinking is replayed, and a failed schema runs nothing
   ]);
   await expect(send([user("Hello"), ...answered((await send()).parts)])).rejects.toMatchObject({ kind: "transient" });
   expect(model.requests[1].body.messages[1].content[0]).toEqual(block);
+});
+
+test("a local server that knows no finish reasons ends its reply with [DONE]", async () => {
+  const { parts } = await roundTrip([chunk({ content: "All" }), "[DONE]"]);
+  expect(parts).toEqual([{ type: "text", text: "All" }]);
+});
+
+const event = (type: string, fields = {}) => ({ type: `response.${type}`, ...fields });
+const call = (id: string, written = `{"path":"${id}"}`) => ({
+  type: "function_call",
+  call_id: id,
+  name: "read",
+  arguments: written,
+});
+const message = (text: string) => ({ type: "message", content: [{ type: "output_text", text }] });
+
+test.each([
+  [
+    "items without positions or ids",
+    [message("Hi"), call("a"), call("b")].map((item) => event("output_item.done", { item })),
+    undefined,
+  ],
+  [
+    "text before its item, and arguments only when done",
+    [
+      event("output_text.delta", { delta: "H" }),
+      event("output_text.delta", { delta: "i" }),
+      event("output_item.done", { item: message("Hi") }),
+      ...["a", "b"].flatMap((id) => [
+        event("output_item.added", { item: call(id, "") }),
+        event("function_call_arguments.done", { arguments: call(id).arguments }),
+      ]),
+    ],
+    {},
+  ],
+  [
+    "content only in the last event",
+    [event("output_item.added", { output_index: 0, item: message("") })],
+    { output: [message("Hi"), call("a"), call("b")] },
+  ],
+])("Responses from a simple server: %s", async (_name, events, response) => {
+  const { send } = await scripted("openai-responses", [{ events: [...events, event("completed", { response })] }]);
+  expect((await send()).parts).toMatchObject([
+    { text: "Hi" },
+    { id: "a", arguments: '{"path":"a"}' },
+    { id: "b", arguments: '{"path":"b"}' },
+  ]);
 });

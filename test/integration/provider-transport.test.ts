@@ -7,6 +7,7 @@ import { connect as dial } from "node:net";
 import { join } from "node:path";
 import { afterEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { tempFolder } from "../support/folders.ts";
+import { startConversation } from "../support/host.ts";
 import { connect, KEY, scripted } from "../support/model/client.ts";
 import { APIS } from "../support/model/index.ts";
 
@@ -144,4 +145,19 @@ test("https is tunnelled through the proxy, which never sees the key", async () 
   await (await connect("anthropic", "https://model.invalid", { caFile })).send();
   expect(seen).toEqual([expect.stringContaining("model.invalid:443")]);
   expect(seen[0]).not.toContain(KEY);
+});
+
+test("a bare host that knows no /v1 is asked without it from then on", async () => {
+  const { model } = await scripted("openai-chat", ["One", "Two"]);
+  const paths = [];
+  const server = createServer((incoming, response) => {
+    paths.push(incoming.url);
+    if (incoming.url.startsWith("/v1")) return response.writeHead(404).end();
+    incoming.url = `/v1${incoming.url}`;
+    forwardTo(model.url)(incoming, response);
+  });
+  const provider = { baseUrl: `http://127.0.0.1:${await listen(server)}` };
+  const { conversation } = await startConversation({ provider });
+  expect([await conversation.turn("Hi"), await conversation.turn("More")]).toEqual(["finished", "finished"]);
+  expect(paths).toEqual(["/v1/chat/completions", "/chat/completions", "/chat/completions"]);
 });
