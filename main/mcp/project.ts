@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
+import { within } from "../processes/within.ts";
 import type { ServerConfig } from "./config.ts";
 import { ConfigFile } from "./config-file.ts";
 import type { Surroundings } from "./link.ts";
 import { Server, type ServerEvents } from "./server.ts";
-import { within } from "./within.ts";
 
 export type Source = "user" | "project";
 
@@ -44,7 +44,7 @@ export class ProjectServers {
       .map(({ server }) => server)
       .filter(({ state, catalog }) => state === "starting" && !catalog);
     await Promise.all(
-      starting.map(({ attempt, createdAt }) => within(attempt, createdAt + patienceMs - performance.now(), signal)),
+      starting.map(({ attempt, createdAt }) => within(createdAt + patienceMs - performance.now(), attempt, signal)),
     );
   }
 

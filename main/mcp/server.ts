@@ -1,4 +1,5 @@
 import type { Client, RequestOptions } from "@modelcontextprotocol/client";
+import { within } from "../processes/within.ts";
 import { messageOf, UsageError } from "../protocol/errors.ts";
 import { MCP_STATES, type McpState } from "../protocol/methods/mcp.ts";
 import type { Catalog } from "./catalog.ts";
@@ -7,7 +8,6 @@ import { expandTarget } from "./expand.ts";
 import type { Failure, Link, Surroundings } from "./link.ts";
 import { ServerLog } from "./log.ts";
 import { Secrets } from "./secrets.ts";
-import { within } from "./within.ts";
 
 const START_TIMEOUT_MS = 30_000;
 const CALL_TIMEOUT_MS = 300_000;
@@ -124,7 +124,7 @@ export class Server {
   async #readyLink(signal: AbortSignal | undefined): Promise<Link> {
     if (this.#isOff) throw this.#errorOf("It has been turned off or changed, so nothing was sent.");
     if (this.state !== "ready" && !this.#isConnecting) this.#connect();
-    if (this.#isConnecting) await within(this.attempt, Number.POSITIVE_INFINITY, signal);
+    if (this.#isConnecting) await within(Number.POSITIVE_INFINITY, this.attempt, signal);
     signal?.throwIfAborted();
     if (this.state === "ready" && this.#link) return this.#link;
     throw this.#errorOf(`It is not connected, so nothing was sent. ${this.error ?? MCP_STATES[this.state]}`);
@@ -145,7 +145,10 @@ export class Server {
       link = await this.#createLink(timeout);
       if (!isCurrent()) return;
       this.#link = link;
-      const isInTime = await within(link.open(), timeout);
+      const isInTime = await within(
+        timeout,
+        link.open().then(() => true),
+      );
       if (!isCurrent()) return;
       if (!isInTime) return this.#fail({ kind: "timeout", message: `It did not start within ${timeout} ms.` });
       this.#isConnecting = false;

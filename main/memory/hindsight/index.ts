@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import * as z from "zod";
+import { within } from "../../processes/within.ts";
 import { messageOf } from "../../protocol/errors.ts";
 import type { MemoryItem, MemoryPage, MemoryStatus } from "../../protocol/methods/memory.ts";
 import { JsonFile } from "../../storage/json-file.ts";
@@ -10,7 +11,7 @@ import { redactAll, redactMemories } from "../worker.ts";
 import { Bank } from "./bank.ts";
 import { type Call, HindsightError } from "./client.ts";
 import type { Parcel } from "./outbox.ts";
-import { type HindsightServer, PATIENCE_MS, within } from "./server.ts";
+import { type HindsightServer, PATIENCE_MS } from "./server.ts";
 import { excerptOf } from "./transcripts.ts";
 
 /** The server refuses a query of over 500 tokens, by a count of its own. */

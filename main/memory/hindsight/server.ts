@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import * as z from "zod";
+import { within } from "../../processes/within.ts";
 import { messageOf } from "../../protocol/errors.ts";
 import type { MemoryStatus } from "../../protocol/methods/memory.ts";
 import { withLock } from "../../storage/lock.ts";
@@ -13,15 +14,6 @@ const SLOW_MS = 300;
 const RETRY_MS = 10_000;
 /** Statuses that find fault with one parcel, which must not hold up the others. */
 const REJECTED = [400, 409, 413, 422];
-
-/** What `work` gives, or undefined if `ms` passed first. The work goes on either way. */
-export function within<Value>(ms: number, work: Promise<Value>, signal?: AbortSignal): Promise<Value | undefined> {
-  return new Promise((resolve, reject) => {
-    const timer = setTimeout(() => resolve(undefined), ms);
-    signal?.addEventListener("abort", () => resolve(undefined), { once: true });
-    work.then(resolve, reject).finally(() => clearTimeout(timer));
-  });
-}
 
 /** The one server that all projects share: how it is doing, and the queue of what it has yet to get. */
 export class HindsightServer {
