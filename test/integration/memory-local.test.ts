@@ -215,6 +215,15 @@ describe("what the user removes", () => {
     expect(allTextUnder(join(home, "memory"))).not.toMatch(/ship-it/i);
   });
 
+  test("is not learned again, in other words, from a fork", async () => {
+    const { conversation, say, command, host, project, list } = await start();
+    await say(conversation, `Note: In other words, ${FACT}`, retain(FACT));
+    await host.request("conversations.fork", { id: conversation.id });
+    await host.request("memory.delete", { project, id: (await list()).items[0].id });
+    await command("/memory rebuild");
+    expect((await list()).items).toEqual([]);
+  });
+
   test("stays out of a summary that was being written meanwhile", async () => {
     const { conversation, say, command, host, home, project, list, model } = await start();
     await say(conversation, "Remember", retain(FACT, "Tabs are banned"));

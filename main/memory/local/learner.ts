@@ -92,8 +92,9 @@ export class Learner {
 
   async #read({ id, updatedAt }: StoredConversation): Promise<void> {
     const { read, clearedAt, forgotAt } = await this.#overview();
-    const { branch } = await this.services.conversations.logOf(id).read();
-    let upTo = Math.max(read[id]?.upTo ?? 0, clearedAt);
+    const { header, branch } = await this.services.conversations.logOf(id).read();
+    // What a fork inherited is older than the fork, and is read in the conversation where it was said.
+    let upTo = Math.max(read[id]?.upTo ?? 0, clearedAt, (header?.at ?? 0) - 1);
     // A model that was shown a memory may have put it in other words before the user deleted it.
     const echoesUntil = recalledLines(branch).length > 0 ? forgotAt : 0;
     const messages = dialogue(branch).filter(({ role, at }) => at > upTo && (role === "user" || at > echoesUntil));
