@@ -36,12 +36,13 @@ async function view(memory: Memory, backend: BackendName): Promise<string> {
     (found) => listed(found, "Nothing is remembered about this project yet."),
     () => "The memories cannot be listed now.",
   );
-  const { place, waiting, lastError, spent, summary } = await memory.status();
+  const { place, waiting, stranded, lastError, spent, summary } = await memory.status();
   const isLocal = backend === "local";
   const work = isLocal ? count(waiting, "conversation", "conversations") : count(waiting, "retain", "retains");
   return [
     `${isLocal ? "Local memory, in" : "Hindsight, in the bank"} \`${place}\`.`,
     waiting > 0 && `${work} ${isLocal ? "not read yet" : "in the queue"}.`,
+    stranded && `${stranded} meant for another server. \`/memory rebuild\` sends all to this one.`,
     spent?.tokens && `Cost so far: ${formatSpent(spent)}.`,
     lastError && `Last error: ${lastError.message}`,
     summary && `### Summary\n\n${summary}\n\n### Memories`,

@@ -31,6 +31,7 @@ export function Status({ project, backend }: Place) {
   const { label, idle, waiting, action } = WORDS[backend];
   const facts = data && [
     data.waiting > 0 ? waiting(data.waiting) : idle,
+    data.stranded && `${data.stranded} meant for another server, which only “${action}” sends to this one`,
     backend === "hindsight" && `Bank ${data.place}`,
     data.spent?.tokens && `Cost so far: ${formatSpent(data.spent)}`,
   ];

@@ -75,6 +75,17 @@ describe("conversations", () => {
     expect(server.retained[1].content).toContain("User: Use [redacted]");
   });
 
+  test("do not bring back a deleted memory from the queue", async () => {
+    const { server, retained, host, project, conversation, say, list, command } = await start();
+    for (const text of [FACT, "Two", "Three"]) await say(conversation, text);
+    await retained(1);
+    await say(conversation, "Four");
+    await host.request("memory.delete", { project, id: (await list()).items[0].id });
+    await say(conversation, "Five");
+    await command("/memory rebuild");
+    expect(server.retained.slice(1).map(userLines)).toEqual(["Five"]);
+  });
+
   test("never go to a server that the project names", async () => {
     const other = await standIn();
     const files = { ".belay/config.yml": `hindsight:\n  apiUrl: ${other.url}\n` };
@@ -118,6 +129,34 @@ describe("a server in trouble", () => {
     expect(server.sent("/memories").length).toBeGreaterThan(1);
     expect(server.retained).toHaveLength(1);
     expect(await status()).toMatchObject({ waiting: 0, lastError: undefined });
+  });
+
+  test("that accepts a retain and then fails to store it is reported, and gets it again", async () => {
+    const { server, home, conversation, say, command, status } = await start({ hindsight: { autoRetain: false } });
+    await say(conversation, "Remember", retain(FACT));
+    server.storeError = "The model's key has expired";
+    await command("/memory rebuild").catch(() => {});
+    expect(await status()).toMatchObject({ waiting: 1, lastError: { message: expect.stringContaining("expired") } });
+    server.storeError = undefined;
+    await command("/memory rebuild");
+    expect(server.retained).toHaveLength(2);
+    await command("/memory rebuild");
+    expect(await status()).toMatchObject({ waiting: 0, lastError: undefined });
+    expect(allTextUnder(join(home, "memory", "outbox"))).not.toContain(FACT);
+  });
+
+  test("keeps what was meant for it from the next one, until the user sends it there", async () => {
+    const { server, host, conversation, say, command, status } = await start({ hindsight: { retainEveryNTurns: 1 } });
+    const next = await standIn();
+    server.fault = "drop";
+    await say(conversation, FACT);
+    await host.request("settings.set", { path: ["hindsight", "apiUrl"], value: next.url });
+    await say(conversation, "Tabs are banned");
+    await eventually(async () => expect(await status()).toMatchObject({ waiting: 1, stranded: 1 }));
+    expect(next.retained.map(userLines)).toEqual(["Tabs are banned"]);
+    await command("/memory rebuild");
+    expect(next.retained.map(userLines)).toEqual(["Tabs are banned", FACT]);
+    expect(next.retained[0].document_id).not.toBe(next.retained[1].document_id);
   });
 
   test("that rejects one retain still gets the others", async () => {

@@ -1,9 +1,10 @@
+import { join } from "node:path";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import * as z from "zod";
 import { runCli } from "../support/cli.ts";
 import { tempFolder } from "../support/folders.ts";
 import { startStandIn } from "../support/hindsight.ts";
-import { asking, eventually, retain, startWithMemory } from "../support/memory.ts";
+import { allTextUnder, asking, eventually, retain, startWithMemory } from "../support/memory.ts";
 import { startHindsight, TOKEN } from "./hindsight-server.ts";
 
 const FACT = "Releases of the Kestrel service go out with the command make ship-it.";
@@ -96,6 +97,16 @@ test("memories can be edited, deleted, and cleared for one project", async () =>
   expect(await stored("ship-it", neighbour)).not.toEqual([]);
 });
 
+test("a deleted memory does not return with its conversation's queued transcript", async () => {
+  const { host, project, conversation, say, status, indexed } = await start({ retainEveryNTurns: 2 });
+  for (const text of [FACT, "Thanks"]) await say(conversation, text);
+  const { id } = await indexed("ship-it");
+  await say(conversation, "Bye");
+  expect((await status()).waiting).toBe(1);
+  await host.request("memory.delete", { project, id });
+  expect((await status()).waiting).toBe(0);
+});
+
 test("the stand-in, and Belay's requests to it, fit the real server's schema", async () => {
   const { paths, components } = await get("/openapi.json");
   const standIn = await startStandIn();
@@ -119,7 +130,7 @@ test("the stand-in, and Belay's requests to it, fit the real server's schema", a
 });
 
 test("a server stopped in mid-conversation loses nothing, and gets each retain once", async () => {
-  const { conversation, say, status, indexed } = await start({ bankId: "outage", retainEveryNTurns: 1 });
+  const { home, conversation, say, command, status, indexed } = await start({ bankId: "outage", retainEveryNTurns: 1 });
   await say(conversation, FACT);
   await indexed("ship-it");
   await server.stop();
@@ -132,4 +143,8 @@ test("a server stopped in mid-conversation loses nothing, and gets each retain o
   for (const words of ["5433", "Friday", "ship-it"]) await indexed(words);
   expect(await status()).toMatchObject({ waiting: 0, lastError: undefined });
   expect((await get("/v1/default/banks/outage/documents")).total).toBe(2);
+  await eventually(async () => {
+    await command("/memory rebuild");
+    expect(allTextUnder(join(home, "memory", "outbox"))).not.toContain("Friday");
+  });
 });

@@ -15,6 +15,8 @@ export async function startStandIn({ token = undefined } = {}) {
     retained: [],
     /** `hang` never answers, `drop` closes at once, `lose` does the work and then closes; a number is a status. */
     fault: undefined,
+    /** Why the retains that it has accepted could not be stored. */
+    storeError: undefined,
     sent: (ending: string) => standIn.requests.filter(({ path }) => path.endsWith(ending)),
     close() {
       server.closeAllConnections();
@@ -41,13 +43,28 @@ export async function startStandIn({ token = undefined } = {}) {
       const items = facts(bank, query.tags && [query.tags]);
       return { items, total: items.length, limit: Number(query.limit), offset: 0 };
     }
+    const last = decodeURIComponent(path.split("/").at(-1));
+    if (method === "PATCH") return facts(bank).find(({ id }) => id === last);
+    if (path.includes("/operations/")) {
+      return {
+        operation_id: last,
+        status: standIn.storeError ? "failed" : "completed",
+        error_message: standIn.storeError,
+      };
+    }
     if (method === "PUT") {
       return { bank_id: bank, name: bank, mission: "", disposition: { skepticism: 3, literalism: 3, empathy: 3 } };
     }
     if (!path.endsWith("/memories")) return undefined;
     if (!operations.has(body.operation_id)) standIn.retained.push(...body.items.map((item) => ({ ...item, bank })));
     operations.add(body.operation_id);
-    return { success: true, bank_id: bank, items_count: body.items.length, async: true };
+    return {
+      success: true,
+      bank_id: bank,
+      items_count: body.items.length,
+      async: true,
+      operation_id: body.operation_id,
+    };
   }
 
   const server = createServer(async (incoming, response) => {

@@ -7,7 +7,7 @@ const REFLECT_TIMEOUT_MS = 300_000;
 
 const fact = z
   .object({
-    id: z.string(),
+    id: z.coerce.string().default(""),
     text: z.string(),
     mentioned_at: z.string().nullish(),
     metadata: z.object({ conversation: z.string().optional(), origin: z.string().optional() }).nullish(),
@@ -73,10 +73,15 @@ export class Bank {
     };
   }
 
-  /** The server deletes no single memory, but one that is invalidated is never recalled or listed again. */
-  curate(id: string, body: { text: string } | { state: "invalidated" }): Call<unknown> {
+  /** The server deletes no single memory, but one that is invalidated is never recalled or listed again. Answers with its conversation. */
+  curate(id: string, body: { text: string } | { state: "invalidated" }): Call<string | undefined> {
     const path = bankPath(this.id, `/memories/${encodeURIComponent(id)}`);
-    return { method: "PATCH", path, body, answer: z.unknown() };
+    return {
+      method: "PATCH",
+      path,
+      body,
+      answer: z.unknown().transform((memory) => fact.safeParse(memory).data?.conversationId),
+    };
   }
 
   ownDocuments(): Call<string[]> {

@@ -57,6 +57,15 @@ export class HindsightClient {
     }
   }
 
+  /** The same, or as it is written if that is no address. */
+  get address(): string {
+    try {
+      return this.url;
+    } catch {
+      return this.services.settings().hindsight.apiUrl;
+    }
+  }
+
   async token(): Promise<string | undefined> {
     const { environment, settings, secrets } = this.services;
     const written = settings().hindsight.apiToken;

@@ -20,7 +20,7 @@ const QUERY_TOKENS = 250;
 const QUIET_MS = 5 * 60_000;
 const STAYS_QUEUED = "What is to be retained is queued, and will be sent later.";
 
-const spans = z.array(z.object({ from: z.number(), to: z.number() }));
+const spans = z.array(z.object({ from: z.number(), to: z.number(), server: z.string() }));
 
 /** Memories on a Hindsight server. */
 export class HindsightMemory implements Memory {
@@ -58,17 +58,19 @@ export class HindsightMemory implements Memory {
   /** Every turn goes into the queue, so that a crash loses none; only each Nth is sent at once. */
   async afterTurn(caller: Caller, from: number): Promise<void> {
     if (!this.#settings.autoRetain) return;
-    // Turns taken under another backend are never sent.
+    // Turns taken under another backend or server are never sent.
+    const server = this.server.id;
     const own = new JsonFile(join(caller.directory, "hindsight.json"), 1, spans, []);
-    await own.update((before) => [...before.filter((span) => span.from !== from), { from, to: Date.now() }]);
+    await own.update((before) => [...before.filter((span) => span.from !== from), { from, to: Date.now(), server }]);
     const forgotAt = this.#forgotAt.read();
     const said = dialogue(caller.entries()).filter(({ at }) => at > forgotAt);
-    const turns = own
-      .read()
+    const all = own.read();
+    const turns = all
+      .filter((span) => span.server === server)
       .map((span) => said.filter(({ at }) => at >= span.from && at <= span.to))
       .filter((messages) => messages.length > 0);
     if (turns.length === 0) return;
-    const name = [caller.conversationId, forgotAt].filter(Boolean).join("-");
+    const name = [caller.conversationId, forgotAt, all[0]?.server !== server && server].filter(Boolean).join("-");
     const { documentId, messages, isDue } = excerptOf(name, turns, this.#settings);
     const [content = ""] = await this.#redact([transcriptOf(messages)]);
     const item = this.#item({ content, context: this.#settings.retainContext }, documentId, "learned", caller);
@@ -96,7 +98,10 @@ export class HindsightMemory implements Memory {
   }
 
   async status(): Promise<MemoryStatus> {
-    return { place: this.#bank.id, waiting: this.#queued().length, lastError: this.server.lastError };
+    const { id, lastError } = this.server;
+    const waiting = this.#queued().filter(({ isAccepted }) => !isAccepted);
+    const stranded = waiting.filter(({ server }) => server !== id).length;
+    return { place: this.#bank.id, waiting: waiting.length, stranded, lastError };
   }
 
   async list(query: string, limit: number): Promise<MemoryPage> {
@@ -107,13 +112,11 @@ export class HindsightMemory implements Memory {
 
   async edit(id: string, text: string): Promise<void> {
     const [redacted = ""] = await this.#redact([text]);
-    await this.server.call(this.#bank.curate(id, { text: redacted }));
-    await this.#forgotAt.update(Date.now);
+    await this.#forget(await this.server.call(this.#bank.curate(id, { text: redacted })));
   }
 
   async delete(id: string): Promise<void> {
-    await this.server.call(this.#bank.curate(id, { state: "invalidated" }));
-    await this.#forgotAt.update(Date.now);
+    await this.#forget(await this.server.call(this.#bank.curate(id, { state: "invalidated" })));
   }
 
   async clear(): Promise<void> {
@@ -129,18 +132,31 @@ export class HindsightMemory implements Memory {
   }
 
   rebuild(): Promise<void> {
-    for (const slip of this.#queued()) this.server.outbox.makeDue(slip);
-    return this.server.deliver();
+    const { server } = this;
+    for (const slip of this.#queued()) if (!slip.isAccepted || slip.server === server.id) server.makeDue(slip);
+    return server.deliver();
+  }
+
+  /** A queued transcript of the conversation that a memory came from would bring it back. */
+  async #forget(conversationId: string | undefined): Promise<void> {
+    await this.#forgotAt.update(Date.now);
+    const { outbox } = this.server;
+    for (const slip of this.#queued()) {
+      const metadata = outbox.open(slip)?.items[0]?.metadata;
+      if (metadata?.origin === "learned" && metadata.conversation === conversationId) outbox.remove(slip);
+    }
   }
 
   /** Resolves to the reason, if they are still in the queue after a short wait. */
   async #sendNow(items: Parcel["items"], caller: Caller): Promise<string | undefined> {
     const slip = await this.server.enqueue(this.key, { bank: this.#bank.id, items }, 0);
     const failure = await within(this.server.patience, this.server.deliver()).catch(messageOf);
-    if (!this.server.outbox.open(slip)) return undefined;
+    const isQueued = this.server.outbox.open(slip) !== undefined;
+    if (!failure && !isQueued) return undefined;
     const reason = `${failure ?? this.server.silence().message} ${STAYS_QUEUED}`;
     caller.warn(reason);
-    return reason;
+    // The failure may be that of an earlier retain.
+    return isQueued ? reason : undefined;
   }
 
   /** Redacted before it is cut, since half a secret matches no rule. */

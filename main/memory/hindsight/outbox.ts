@@ -7,7 +7,7 @@ import { parseJson } from "../../storage/conversation-log.ts";
 import { readIfPresent, saveAtomically } from "../../storage/files.ts";
 import { digest } from "../project.ts";
 
-const FILE_NAME = /^(\d+)\.([\w-]+)\.(\w+)\.([\w-]+)\.json$/;
+const FILE_NAME = /^(\d+)\.(\w+)\.([\w-]+)\.(\w+)\.([\w-]+)(\.accepted)?\.json$/;
 
 const parcel = z.object({
   version: z.literal(1),
@@ -29,14 +29,18 @@ export type Parcel = z.infer<typeof parcel>;
 /** All of it is in the file's name, so that two processes change the queue by single renames and removals. */
 export interface Slip {
   dueAt: number;
+  /** Stands for the address that was set when the words were said. No other gets them unasked. */
+  server: string;
   project: string;
   /** A later parcel with the same subject takes this one's place. */
   subject: string;
   /** The server does an operation once, however often it is sent. */
   operationId: string;
+  /** The server has it, and has yet to say that it is stored. */
+  isAccepted?: boolean;
 }
 
-/** Retains that have not reached the server, a file each. */
+/** Retains that the server has not stored yet, a file each. */
 export class Outbox {
   constructor(readonly folder: string) {}
 
@@ -45,18 +49,22 @@ export class Outbox {
     const names = existsSync(this.folder) ? readdirSync(this.folder) : [];
     return names
       .flatMap((name) => {
-        const [, dueAt, project = "", subject = "", operationId = ""] = FILE_NAME.exec(name) ?? [];
-        return dueAt ? [{ dueAt: Number(dueAt), project, subject, operationId }] : [];
+        const [, dueAt, server = "", project = "", subject = "", operationId = "", accepted] =
+          FILE_NAME.exec(name) ?? [];
+        return dueAt
+          ? [{ dueAt: Number(dueAt), server, project, subject, operationId, isAccepted: Boolean(accepted) }]
+          : [];
       })
       .sort((a, b) => a.dueAt - b.dueAt);
   }
 
-  async put(project: string, contents: Omit<Parcel, "version">, dueAt: number): Promise<Slip> {
+  async put(label: Pick<Slip, "dueAt" | "server" | "project">, contents: Omit<Parcel, "version">): Promise<Slip> {
     const subject = digest(`${contents.bank} ${contents.items[0]?.document_id}`);
-    const outdated = this.slips().filter((other) => other.subject === subject);
-    const slip = { dueAt, project, subject, operationId: randomUUID() };
+    const outdated = new Set(this.slips().flatMap((other) => (other.subject === subject ? other.operationId : [])));
+    const slip = { ...label, subject, operationId: randomUUID() };
     await saveAtomically(this.#pathOf(slip), JSON.stringify({ version: 1, ...contents }), 0o600);
-    for (const other of outdated) this.remove(other);
+    // Listed anew, since one may have been relabelled meanwhile.
+    for (const other of this.slips()) if (outdated.has(other.operationId)) this.remove(other);
     return slip;
   }
 
@@ -65,13 +73,13 @@ export class Outbox {
     const bytes = readIfPresent(this.#pathOf(slip));
     if (!bytes) return undefined;
     const checked = parcel.safeParse(parseJson(bytes.toString()));
-    if (!checked.success) throw new DamagedParcel(`Cannot read ${this.#pathOf(slip)}. Mend it or move it away.`);
+    if (!checked.success) throw new ParcelError(`Cannot read ${this.#pathOf(slip)}. Mend it or move it away.`);
     return checked.data;
   }
 
-  makeDue(slip: Slip): void {
+  relabel(slip: Slip, changes: Partial<Slip>): void {
     try {
-      renameSync(this.#pathOf(slip), this.#pathOf({ ...slip, dueAt: Math.min(slip.dueAt, Date.now()) }));
+      renameSync(this.#pathOf(slip), this.#pathOf({ ...slip, ...changes }));
     } catch (error) {
       if (codeOf(error) !== "ENOENT") throw error;
     }
@@ -81,9 +89,13 @@ export class Outbox {
     rmSync(this.#pathOf(slip), { force: true });
   }
 
-  #pathOf({ dueAt, project, subject, operationId }: Slip): string {
-    return join(this.folder, `${dueAt}.${project}.${subject}.${operationId}.json`);
+  #pathOf({ dueAt, server, project, subject, operationId, isAccepted }: Slip): string {
+    return join(
+      this.folder,
+      `${dueAt}.${server}.${project}.${subject}.${operationId}${isAccepted ? ".accepted" : ""}.json`,
+    );
   }
 }
 
-export class DamagedParcel extends Error {}
+/** Trouble with one parcel, which must not hold up the others. */
+export class ParcelError extends Error {}

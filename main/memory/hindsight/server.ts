@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import * as z from "zod";
 import { within } from "../../processes/within.ts";
@@ -5,14 +6,19 @@ import { messageOf } from "../../protocol/errors.ts";
 import type { MemoryStatus } from "../../protocol/methods/memory.ts";
 import { withLock } from "../../storage/lock.ts";
 import type { MemoryServices } from "../backend.ts";
+import { digest } from "../project.ts";
 import { bankPath, type Call, HindsightClient, HindsightError } from "./client.ts";
-import { DamagedParcel, Outbox, type Parcel, type Slip } from "./outbox.ts";
+import { Outbox, type Parcel, ParcelError, type Slip } from "./outbox.ts";
 
 /** The longest that a turn, or the exit, waits for a server that shows no sign of life. */
 export const PATIENCE_MS = 1500;
 const SLOW_MS = 300;
 const RETRY_MS = 10_000;
-/** Statuses that find fault with one parcel, which must not hold up the others. */
+/** How long the server gets to store a retain before it is asked how that went. */
+const CHECK_MS = 30_000;
+/** Each try costs the server's model, so one that failed there is not hurried. */
+const RESEND_MS = 3_600_000;
+/** Statuses that find fault with one parcel. */
 const REJECTED = [400, 409, 413, 422];
 
 /** The one server that all projects share: how it is doing, and the queue of what it has yet to get. */
@@ -31,6 +37,11 @@ export class HindsightServer {
   constructor(private readonly services: MemoryServices) {
     this.client = new HindsightClient(services);
     this.outbox = new Outbox(join(services.home, "memory", "outbox"));
+  }
+
+  /** Stands for the address that is set now. */
+  get id(): string {
+    return digest(this.client.address);
   }
 
   /** A server that has just kept us waiting is not waited for in full again. */
@@ -81,7 +92,7 @@ export class HindsightServer {
   }
 
   async enqueue(project: string, contents: Omit<Parcel, "version">, delayMs: number): Promise<Slip> {
-    const slip = await this.outbox.put(project, contents, Date.now() + delayMs);
+    const slip = await this.outbox.put({ dueAt: Date.now() + delayMs, server: this.id, project }, contents);
     if (delayMs > 0) this.#held.add(slip.operationId);
     this.services.onChange();
     return slip;
@@ -89,8 +100,13 @@ export class HindsightServer {
 
   /** Their conversations count as ended. */
   releaseHeld(): void {
-    for (const slip of this.outbox.slips()) if (this.#held.has(slip.operationId)) this.outbox.makeDue(slip);
+    for (const slip of this.#own()) if (this.#held.has(slip.operationId)) this.makeDue(slip);
     this.#held.clear();
+  }
+
+  /** Also one that was meant for another address. */
+  makeDue(slip: Slip): void {
+    this.outbox.relabel(slip, { dueAt: Math.min(slip.dueAt, Date.now()), server: this.id });
   }
 
   /** Sends all that is due. Rejects if something had to stay in the queue, and then tries again by itself. */
@@ -133,7 +149,7 @@ export class HindsightServer {
     for (const slip of this.#due()) {
       if (!this.#isOn()) return;
       await withLock(join(this.outbox.folder, "lock"), () => this.#send(slip)).catch((error) => {
-        if (!(error instanceof DamagedParcel || REJECTED.includes(error.status))) throw error;
+        if (!(error instanceof ParcelError || REJECTED.includes(error.status))) throw error;
         rejection = error;
       });
     }
@@ -143,26 +159,55 @@ export class HindsightServer {
   async #send(slip: Slip): Promise<void> {
     const parcel = this.outbox.open(slip);
     if (!parcel) return;
-    await this.sendMissions(parcel.bank);
-    await this.call({
-      method: "POST",
-      path: bankPath(parcel.bank, "/memories"),
-      body: { items: parcel.items, async: true, operation_id: slip.operationId },
-      answer: z.object({ success: z.literal(true) }),
-    });
-    this.outbox.remove(slip);
+    if (!slip.isAccepted) await this.sendMissions(parcel.bank);
+    // The address may have changed while this one waited.
+    if (slip.server !== this.id) return;
+    await (slip.isAccepted ? this.#confirm(slip, parcel) : this.#post(slip, parcel));
     if (this.#due().length === 0) this.#report(undefined);
+  }
+
+  async #post(slip: Slip, { bank, items }: Parcel): Promise<void> {
+    const { operation_id } = await this.call({
+      method: "POST",
+      path: bankPath(bank, "/memories"),
+      body: { items, async: true, operation_id: slip.operationId },
+      answer: z.object({ success: z.literal(true).optional(), operation_id: z.unknown().optional() }),
+    });
+    if (operation_id !== slip.operationId) this.outbox.remove(slip);
+    else this.outbox.relabel(slip, { isAccepted: true, dueAt: Date.now() + CHECK_MS });
+  }
+
+  /** The server stores a retain later, with a model of its own, which can fail. */
+  async #confirm(slip: Slip, { bank }: Parcel): Promise<void> {
+    const path = bankPath(bank, `/operations/${slip.operationId}`);
+    const answer = z.object({ status: z.string(), error_message: z.string().nullish() });
+    const operation = await this.client.call({ method: "GET", path, answer }).catch((error) => {
+      // A server that keeps no record has nothing more to tell.
+      if (error.status !== 200 && error.status !== 404) throw error;
+    });
+    const status = operation?.status ?? "";
+    if (/^(pending|processing)$/.test(status)) return this.outbox.relabel(slip, { dueAt: Date.now() + CHECK_MS });
+    if (status !== "failed") return this.outbox.remove(slip);
+    this.outbox.relabel(slip, { isAccepted: false, operationId: randomUUID(), dueAt: Date.now() + RESEND_MS });
+    throw new ParcelError(
+      `Hindsight took a retain but could not store it: ${operation?.error_message?.slice(0, 300) ?? "no reason given"}.`,
+    );
   }
 
   #scheduleRetry(): void {
     clearTimeout(this.#retry);
-    const [next] = this.outbox.slips();
+    const [next] = this.#own();
     if (!next || !this.#isOn()) return;
     this.#retry = setTimeout(() => this.deliverSoon(), Math.max(next.dueAt - Date.now(), RETRY_MS)).unref();
   }
 
+  #own(): Slip[] {
+    const { id } = this;
+    return this.outbox.slips().filter(({ server }) => server === id);
+  }
+
   #due(): Slip[] {
-    return this.outbox.slips().filter(({ dueAt }) => dueAt <= Date.now());
+    return this.#own().filter(({ dueAt }) => dueAt <= Date.now());
   }
 
   #isOn(): boolean {

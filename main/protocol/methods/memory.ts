@@ -29,6 +29,8 @@ export interface MemoryStatus {
   place: string;
   /** Conversations not yet read, or retains not yet delivered. */
   waiting: number;
+  /** Those of the retains that were meant for another server, and are sent only when the user says so. */
+  stranded?: number;
   lastError?: { message: string; at: number };
   summary?: string;
   /** What the local backend has asked of models for this project. */
