@@ -5,6 +5,7 @@ import type { NewEntry } from "../protocol/entries.ts";
 import { messageOf, UsageError } from "../protocol/errors.ts";
 import type { Queued, UserPart } from "../protocol/messages.ts";
 import type { Model } from "../providers/provider.ts";
+import { BUSY_ELSEWHERE } from "../storage/conversation-log.ts";
 import { before, moveTo } from "./branches.ts";
 import type { Authority } from "./gate.ts";
 import { Inbox } from "./inbox.ts";
@@ -21,6 +22,7 @@ export interface ConversationServices extends TurnServices {
   policy(): Omit<Policy, "grants">;
   /** Another process has moved the conversation on, so what the tools remember is out of date. */
   onReloaded(): Promise<void>;
+  onRest(): void;
 }
 
 export interface Delivery {
@@ -41,6 +43,8 @@ export class Conversation {
   readonly #grants: Grant[] = [];
   #turn: { stop: AbortController; ended: Promise<void> } | undefined;
   #commands: Promise<unknown> = Promise.resolve();
+  #isResting = false;
+  #toolsAreBehind = false;
 
   constructor(
     readonly transcript: Transcript,
@@ -146,6 +150,24 @@ export class Conversation {
     });
   }
 
+  /** Lets go of the history, which `catchUp`, or any change to the log, reads again. */
+  rest(): void {
+    this.#isResting = true;
+    void this.#inOrder(async () => {
+      if (this.#turn || !this.#isResting) return;
+      this.transcript.replaceBranch([]);
+      this.services.onRest();
+    });
+  }
+
+  /** Brings back the history after a rest, along with what another process has added. */
+  async catchUp(): Promise<void> {
+    if (this.#turn || !(this.#isResting || this.transcript.log.isOutdated())) return;
+    await this.#inOrder(async () => {
+      if (!this.#turn) await this.#reload();
+    });
+  }
+
   async answer(approvalId: string, answer: ApprovalAnswer, save: (grants: Grant[]) => Promise<void>): Promise<void> {
     await this.#questions.answer(approvalId, answer, async () => {
       if (answer.choice === "always") await save(answer.grants);
@@ -172,15 +194,23 @@ export class Conversation {
     });
   }
 
+  async #reload(): Promise<void> {
+    const { log } = this.transcript;
+    const isOutdated = log.isOutdated();
+    if (!isOutdated && !this.#isResting) return;
+    this.transcript.replaceBranch((await log.read()).branch);
+    this.#isResting = false;
+    this.#toolsAreBehind ||= isOutdated;
+  }
+
   /** Takes the lock, catches up with the log, runs `first`, and keeps the lock unless any of that fails. */
   async #takeLog(first?: () => unknown): Promise<void> {
     const { log } = this.transcript;
-    if (!log.lock()) throw new Error("Another Belay process is working in this conversation. Wait for it to finish.");
+    if (!log.lock()) throw new Error(BUSY_ELSEWHERE);
     try {
-      if (log.isOutdated()) {
-        this.transcript.replaceBranch((await log.read()).branch);
-        await this.services.onReloaded();
-      }
+      await this.#reload();
+      if (this.#toolsAreBehind) await this.services.onReloaded();
+      this.#toolsAreBehind = false;
       for (const result of missingResults(this.transcript.state.entries)) this.transcript.append(result);
       await first?.();
     } catch (error) {

@@ -30,6 +30,7 @@ export async function prepareSetup(
   const wanted = {
     type: "setup" as const,
     model: model.ref,
+    project,
     takesImages: model.takesImages,
     ...(model.contextWindow && { contextWindow: model.contextWindow }),
     ...(model.ref !== transcript.state.model && { planning: true }),
@@ -43,6 +44,10 @@ export async function prepareSetup(
     if (!told) transcript.append({ type: "notice", level: "warning", text });
   }
   const current = lastSetup(transcript.state.entries);
+  if (current?.project && current.project !== project) {
+    const text = `The project moved from ${current.project} to ${project}. Earlier paths under the old folder now lie under the new one. Read a file again before editing it.`;
+    transcript.append({ type: "notice", level: "info", text, forModel: true });
+  }
   if (current && isDeepStrictEqual(current, { ...current, ...wanted })) return current;
   return transcript.append(wanted);
 }

@@ -13,6 +13,8 @@ export interface Toolkit {
   beforeTurn?(turn: TurnHandle): void | Promise<void>;
   /** However the turn went. It counts as running until this is done. */
   afterTurn?(turn: TurnHandle): void | Promise<void>;
+  /** The conversation is idle and out of sight: let go of whatever can be had again. */
+  rest?(): void;
   close?(): void | Promise<void>;
 }
 

@@ -43,7 +43,7 @@ export async function run(args: string[]): Promise<number> {
       if (!fatal) process.stderr.write(printable(`belay: ${file}, ${message}\n`));
     }
     const { id } = values.continue
-      ? await latest(host, project)
+      ? await host.request("history.latest", { project })
       : await host.request("conversations.create", { project });
     const { model, effort, plan: planning } = values;
     await host.request("conversations.configure", { id, model, effort, planning, approvalMode: mode.data });
@@ -51,12 +51,6 @@ export async function run(args: string[]): Promise<number> {
   } finally {
     await host.close();
   }
-}
-
-async function latest(host: Host, project: string): Promise<{ id: string }> {
-  const [conversation] = await host.request("conversations.list", { project });
-  if (!conversation) throw new UsageError(`There is no conversation to continue in ${project}.`);
-  return conversation;
 }
 
 function runTurn(host: Host, id: string, text: string, printer: Printer): Promise<TurnOutcome> {

@@ -1,6 +1,8 @@
+import { basename } from "node:path";
 import { BrowserWindow, clipboard, dialog, nativeTheme, shell, type WebContents } from "electron";
 import type { desktopMethods } from "../protocol/methods/desktop.ts";
 import type { Handlers } from "../protocol/methods/index.ts";
+import { saveAtomically } from "../storage/files.ts";
 
 export function desktopHandlers(sender: WebContents): Handlers<keyof typeof desktopMethods> {
   return {
@@ -12,6 +14,15 @@ export function desktopHandlers(sender: WebContents): Handlers<keyof typeof desk
         properties: ["openDirectory", "multiSelections", "createDirectory"],
       });
       return picked.filePaths;
+    },
+    "desktop.saveText": async ({ fileName, text }) => {
+      const window = BrowserWindow.fromWebContents(sender);
+      if (!window) return;
+      const { canceled, filePath } = await dialog.showSaveDialog(window, {
+        defaultPath: basename(fileName),
+        properties: ["showOverwriteConfirmation", "createDirectory"],
+      });
+      if (!canceled) await saveAtomically(filePath, text);
     },
     "desktop.openLink": ({ url }) => shell.openExternal(url),
     "desktop.setTheme": ({ theme }) => {

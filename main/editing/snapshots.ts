@@ -107,6 +107,11 @@ export class SnapshotStore {
     return this.#texts.get(snapshot.hash);
   }
 
+  forgetTexts(): void {
+    this.#texts.clear();
+    this.#textBytes = 0;
+  }
+
   #apply({ tag, path, hash, seen }: TagRecord): Snapshot {
     const history: FileHistory = this.#histories.get(path) ?? { tags: new Set(), byHash: new Map() };
     this.#histories.set(path, history);

@@ -1,98 +1,63 @@
 import { readPage } from "../output/page.ts";
-import { type ConversationEvent, type ConversationState, rootOf } from "../protocol/conversation.ts";
+import type { ConversationEvent, ConversationState } from "../protocol/conversation.ts";
 import { UsageError } from "../protocol/errors.ts";
-import {
-  type ConversationSummary,
-  conversationId,
-  type conversationMethods,
-} from "../protocol/methods/conversations.ts";
+import type { conversationMethods } from "../protocol/methods/conversations.ts";
 import type { Handlers } from "../protocol/methods/index.ts";
 import { projectPath } from "../storage/projects.ts";
 import { listCommands } from "./commands.ts";
 import type { TopicSource } from "./feature.ts";
 import { saveGrants } from "./grants.ts";
-import { type Delegation, Session, type SessionParts } from "./session.ts";
+import { createHistory } from "./history.ts";
+import { createListKeeper } from "./list-keeper.ts";
+import { OpenSessions } from "./open-sessions.ts";
+import { createRelocation } from "./relocation.ts";
+import type { Session, SessionParts } from "./session.ts";
 import { createSteering } from "./steering.ts";
-import { createSubagentToolkit, type WithSubagent } from "./subagents.ts";
+import { createSubagentToolkit } from "./subagents.ts";
 import { runUserCommand } from "./user-shell.ts";
 import { createWaitingTopic } from "./waiting.ts";
-
-interface Slot {
-  opening: Promise<Session>;
-  session?: Session;
-  /** One that was only looked at is let go with its last viewer; one that was used keeps its shell and grants. */
-  used: boolean;
-  viewers: number;
-}
 
 export function createConversations(features: SessionParts) {
   const { context, store } = features;
   const parts: SessionParts = {
     ...features,
+    commands: [() => [history.command, relocation.command], ...features.commands],
     createToolkits: (scope, session) => [
       ...features.createToolkits(scope, session),
-      createSubagentToolkit(context, session, withSubagent),
+      createSubagentToolkit(context, session, sessions.withSubagent),
     ],
   };
-  const slots = new Map<string, Slot>();
+  const sessions = new OpenSessions(parts, (session) => session.transcript.listen((event) => follow(session, event)));
+  const { use } = sessions;
   const waiting = createWaitingTopic();
+  const keeper = createListKeeper(parts, (id) => sessions.isWatched(id));
+  const history = createHistory(parts, sessions);
+  const relocation = createRelocation(parts, sessions);
+  if (context.interactive) store.catalog.watch(onStoreChanged);
 
-  function slotOf(id: string, delegation?: Delegation): Slot {
-    const known = slots.get(id);
-    if (known) return known;
-    const slot: Slot = { opening: Session.open(parts, id, delegation), used: false, viewers: 0 };
-    slots.set(id, slot);
-    slot.opening.then(
-      (session) => {
-        slot.session = session;
-        if (!delegation) session.transcript.listen((event) => keepListCurrent(session.transcript.state, event));
-      },
-      () => slots.delete(id),
-    );
-    return slot;
-  }
-
-  const withSubagent: WithSubagent = async (delegation, work) => {
-    const id = store.create(delegation.parent.project, delegation.parent.conversationId);
-    const slot = slotOf(id, delegation);
-    slot.used = true;
-    const child = await slot.opening;
-    try {
-      return await work(child);
-    } finally {
-      await child.close();
-      slot.used = false;
-      if (slot.viewers === 0) slots.delete(id);
-    }
-  };
-
-  function use(id: string): Promise<Session> {
-    if (rootOf(id) !== id) throw new UsageError("A subagent works for its conversation alone. Write there.");
-    const slot = slotOf(id);
-    slot.used = true;
-    return slot.opening;
-  }
-
-  function keepListCurrent(state: ConversationState, event: ConversationEvent): void {
-    const spoke = event.type === "entry" && (event.entry.type === "user" || event.entry.type === "shell");
-    if (spoke && !store.summaryOf(state.id)) store.saveSummary(state.id, state.project, state.entries);
-    if (event.type !== "status" || !("running" in event.status || "approvals" in event.status)) return;
-    context.announce({ type: "stale", method: "conversations.list" });
-    if (event.status.approvals) announceWaiting(state);
+  function follow(session: Session, event: ConversationEvent): void {
+    keeper.follow(session, event);
+    if (event.type !== "status") return;
+    if (event.status.approvals) announceWaiting(session.transcript.state);
     if (event.status.running !== false) return;
     for (const method of ["projects.status", "trust.status"] as const) context.announce({ type: "stale", method });
+    sessions.trim();
+  }
+
+  /** By this process or another. What fails here is reported when the conversation is next used. */
+  function onStoreChanged(id: string): void {
+    for (const method of ["conversations.list", "history.overview"] as const)
+      context.announce({ type: "stale", method });
+    if (sessions.isWatched(id)) sessions.view(id).catch(() => {});
+    relocation.closeMoved().catch(() => {});
   }
 
   function announceWaiting({ id, project, approvals }: ConversationState): void {
     const tools = approvals.map(({ tool }) => tool);
-    waiting.announce({ conversationId: id, project, tools, inView: Boolean(slots.get(id)?.viewers) });
+    waiting.announce({ conversationId: id, project, tools, inView: sessions.isWatched(id) });
   }
 
-  const methods: Handlers<keyof typeof conversationMethods> = {
-    "conversations.list": async ({ project }) =>
-      (await store.list())
-        .filter((stored) => project === undefined || stored.project === project)
-        .map((stored) => ({ ...stored, activity: activityOf(slots.get(stored.id)?.session?.transcript.state) })),
+  const methods: Handlers<Exclude<keyof typeof conversationMethods, "conversations.list">> = {
     "conversations.defaults": ({ project }) => {
       const { modelRoles, tools } = context.settings.get(project);
       return { model: modelRoles.default ?? null, approvalMode: tools.approvalMode };
@@ -108,10 +73,10 @@ export function createConversations(features: SessionParts) {
     "conversations.send": async ({ id, text, when, attachments }) => (await use(id)).send(text, { when }, attachments),
     "conversations.shell": async ({ id, command }) => runUserCommand(await use(id), command),
     "conversations.retry": async ({ id }) => (await use(id)).conversation.retry(),
-    "conversations.stop": async ({ id }) => (await slots.get(id)?.opening)?.conversation.stop(),
-    "conversations.image": async ({ id, imageId }) => (await slotOf(id).opening).transcript.images.base64(imageId),
+    "conversations.stop": ({ id }) => sessions.stop(id),
+    "conversations.image": async ({ id, imageId }) => (await sessions.view(id)).transcript.images.base64(imageId),
     "conversations.artifact": async ({ id, url, offset }) => {
-      const path = (await slotOf(id).opening).scope.artifacts.resolve(url);
+      const path = (await sessions.view(id)).scope.artifacts.resolve(url);
       if (!path) throw new UsageError(`${url} is not an artifact.`);
       return readPage(path, offset);
     },
@@ -124,32 +89,24 @@ export function createConversations(features: SessionParts) {
   };
 
   const source: TopicSource<"conversation"> = async (id, emit) => {
-    const slot = slotOf(conversationId.parse(id));
-    slot.viewers++;
-    const { transcript } = await slot.opening;
-    const stopListening = transcript.listen(emit);
-    return {
-      snapshot: transcript.state,
-      close() {
-        stopListening();
-        if (--slot.viewers === 0 && !slot.used) slots.delete(id);
-      },
-    };
+    const subscription = await sessions.source(id, emit);
+    keeper.markRead(id);
+    return subscription;
   };
 
-  const sessions = () => [...slots.values()].flatMap(({ session }) => session ?? []);
   return {
-    methods: { ...methods, ...createSteering(parts, use) },
+    methods: { ...methods, ...createSteering(parts, use), ...history.methods, ...relocation.methods },
     source,
     waiting: waiting.source,
+    beforeLeaving: history.beforeLeaving,
+    recognise: relocation.recognise,
     refresh: () => {
-      for (const session of sessions()) session.refresh();
+      for (const session of sessions.all()) session.refresh();
     },
-    close: () => Promise.all(sessions().map((session) => session.close())),
+    async close() {
+      store.catalog.unwatch();
+      await sessions.close();
+      await keeper.close();
+    },
   };
-}
-
-function activityOf(state: ConversationState | undefined): ConversationSummary["activity"] {
-  if (state?.running) return state.approvals.length > 0 ? "needsYou" : "running";
-  return state?.outcome === "failed" ? "failed" : "idle";
 }

@@ -34,6 +34,7 @@ export function createFileToolkit(scope: ToolScope, home: string): Toolkit & { s
       }
       return sections;
     },
+    rest: () => snapshots.forgetTexts(),
     tools(): Tool[] {
       const { mode } = scope.settings().edit;
       return [

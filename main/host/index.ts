@@ -91,7 +91,7 @@ export function createHost({ environment, interactive, trustedProject }: HostOpt
   context.trust.onChange(conversations.refresh);
 
   const handlers: Handlers<HostMethodName> = {
-    ...createProjects(context, mcp.release),
+    ...createProjects(context, conversations.recognise, mcp.release),
     ...trust.methods,
     ...settings.methods,
     ...providers.methods,

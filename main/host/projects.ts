@@ -7,16 +7,22 @@ import type { HostContext } from "./feature.ts";
 
 export function createProjects(
   context: HostContext,
+  onOpened: (project: string) => Promise<void>,
   onClosed: (project: string) => Promise<void>,
 ): Handlers<keyof typeof projectMethods> {
   const store = new ProjectStore(context.home);
   const changed = () => context.announce({ type: "stale", method: "projects.list" });
   return {
     "projects.list": () => store.list(),
-    "projects.open": ({ path }) => store.open(path).finally(changed),
+    "projects.open": async ({ path }) => {
+      const project = await store.open(path).finally(changed);
+      await onOpened(project.path);
+      return project;
+    },
     "projects.show": async ({ path, conversationId }) => {
       const project = await store.open(path).finally(changed);
       context.announce({ type: "show", project: project.path, conversationId });
+      await onOpened(project.path);
     },
     "projects.close": ({ path }) =>
       store

@@ -10,19 +10,25 @@ import { Artifacts } from "../output/artifacts.ts";
 import { outputLimits } from "../output/limits.ts";
 import { truncateMiddle } from "../output/truncate.ts";
 import { idleConversation, rootOf } from "../protocol/conversation.ts";
+import type { Origin } from "../protocol/entries.ts";
 import { UsageError } from "../protocol/errors.ts";
 import type { DraftItem, UserPart } from "../protocol/messages.ts";
 import type { SendReceipt } from "../protocol/methods/conversations.ts";
 import type { Model } from "../providers/provider.ts";
 import type { ConversationStore } from "../storage/conversation-store.ts";
+import { readSummary } from "../storage/conversation-summary.ts";
 import type { DraftStore } from "../storage/drafts.ts";
 import { KeyFilter } from "../storage/key-filter.ts";
+import { followMoves, isAt, placeAt } from "../storage/places.ts";
 import { projectPath } from "../storage/projects.ts";
 import { partOf } from "./attachments.ts";
 import { type Choices, inForce, storedChoices, withChoices } from "./choices.ts";
 import { type CommandSource, interpret } from "./commands.ts";
 import type { HostContext, Toolkit, ToolScope } from "./feature.ts";
 import { readMentions } from "./mentions.ts";
+
+export const ANOTHER_FOLDER =
+  'Another folder has taken the place of the one that was worked in. Open that one where it is now, or send "/locate" to go on here.';
 
 export interface SessionParts {
   context: HostContext;
@@ -48,10 +54,11 @@ export class Session {
   static async open(parts: SessionParts, id: string, delegation?: Delegation): Promise<Session> {
     const log = parts.store.logOf(id);
     const { header, branch, damagedLines } = await log.read();
-    const project = header?.project ?? parts.store.summaryOf(id)?.project;
-    if (!project)
+    const origin = header ?? readSummary(log.directory);
+    if (!origin)
       throw new Error(`The first line of the log in ${log.directory} is damaged, so its project is unknown.`);
-    const session = new Session(parts, new Transcript(log, idleConversation(id, project, branch)), delegation);
+    const { project } = followMoves(origin, parts.store.moves());
+    const session = new Session(parts, new Transcript(log, idleConversation(id, project, branch)), origin, delegation);
     await session.conversation.recover();
     if (damagedLines.length > 0) session.transcript.showOnly("warning", describeDamage(damagedLines));
     return session;
@@ -60,6 +67,7 @@ export class Session {
   private constructor(
     private readonly parts: SessionParts,
     readonly transcript: Transcript,
+    readonly origin: Origin,
     delegation?: Delegation,
   ) {
     const { home, interactive } = parts.context;
@@ -76,6 +84,9 @@ export class Session {
       limitOutput: this.limitOutput,
       keyFilter: this.keyFilter,
       onReloaded: () => this.#closeToolkits(),
+      onRest: () => {
+        for (const toolkit of this.#toolkits ?? []) toolkit.rest?.();
+      },
     });
     this.refresh();
   }
@@ -156,6 +167,8 @@ export class Session {
     const { settings } = this.parts.context;
     settings.assertUsable(this.project);
     projectPath(this.project);
+    if (!isAt(followMoves(this.origin, this.parts.store.moves()), placeAt(this.project)))
+      throw new UsageError(ANOTHER_FOLDER);
     const { model, planning, effort } = inForce(this.#choices, this.#settings());
     if (!model)
       throw new UsageError(

@@ -68,6 +68,7 @@ export function createShell(context: HostContext, { ledger, environment }: Proce
         setTimeout(() => session.warm(), WARM_DELAY_MS).unref();
         return tools;
       },
+      rest: () => session.rest(),
       close() {
         session.close();
         return jobs.removeAll(owner);

@@ -7,7 +7,7 @@ import type { Session, SessionParts } from "./session.ts";
 
 /** The ways to change a conversation's course: its queue, its versions and forks. */
 export function createSteering(
-  { store, context }: SessionParts,
+  { store }: SessionParts,
   use: (id: string) => Promise<Session>,
 ): Handlers<keyof typeof steeringMethods> {
   return {
@@ -45,7 +45,7 @@ export function createSteering(
       // A fork starts with the default approval mode, as any new conversation does.
       const kept = (messageId ? before(branch, messageId) : branch).filter(({ type }) => type !== "choices");
       const forked = await forkConversation(store, { id, project }, kept);
-      context.announce({ type: "stale", method: "conversations.list" });
+      store.touch(forked);
       return { id: forked };
     },
   };

@@ -1,7 +1,8 @@
 import { statSync } from "node:fs";
+import { resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { OutputSink } from "../output/sink.ts";
-import { realPath } from "../storage/real-path.ts";
+import { displayPath, realPath } from "../storage/real-path.ts";
 import type { Environment, Variables } from "./environment.ts";
 import { Execution } from "./execution.ts";
 import type { Ledger } from "./ledger.ts";
@@ -33,7 +34,7 @@ export class ShellSession {
   #closed = false;
 
   constructor(private readonly options: Options) {
-    this.#cwd = loadCwd(options.directory) ?? options.project;
+    this.#cwd = resolve(options.project, loadCwd(options.directory) ?? ".");
   }
 
   get cwd(): string {
@@ -99,15 +100,22 @@ export class ShellSession {
     else void shell.end();
   }
 
-  close(): void {
-    this.#closed = true;
+  /** Ends the waiting shell. The working directory and the variables are kept for the next one. */
+  rest(): void {
     // Not awaited: the shell may still be waiting for a slow profile, and the ledger sees the ending through.
     void this.#idle?.then((shell) => shell?.end());
+    this.#idle = undefined;
+  }
+
+  close(): void {
+    this.#closed = true;
+    this.rest();
   }
 
   #moveTo(cwd: string): void {
     this.#cwd = cwd;
-    saveCwd(this.options.directory, cwd);
+    // Relative, so that it follows a project that is moved.
+    saveCwd(this.options.directory, displayPath(this.options.project, cwd));
   }
 
   async #takeShell(): Promise<PtyShell> {

@@ -6,6 +6,14 @@ export interface Action {
   local?: true;
 }
 
+const PLACES = [1, 2, 3, 4, 5, 6, 7, 8, 9] as const;
+
+export const JUMP_ACTIONS = PLACES.map((place) => `conversation${place}` as const);
+
+const JUMPS = Object.fromEntries(
+  JUMP_ACTIONS.map((id, index) => [id, { title: `Go to conversation ${index + 1}`, chord: `Mod+${index + 1}` }]),
+) as Record<(typeof JUMP_ACTIONS)[number], Action>;
+
 const TABLE = {
   send: { title: "Send the message", chord: "Enter", local: true },
   newline: { title: "Start a new line", chord: "Shift+Enter", local: true },
@@ -13,11 +21,23 @@ const TABLE = {
   stop: { title: "Stop the turn", chord: "Escape", local: true },
   goToApproval: { title: "Go to the waiting approval", chord: "Mod+Shift+A" },
   newConversation: { title: "New conversation", chord: "Mod+N" },
+  closeConversation: { title: "Close the conversation", chord: "Mod+W" },
+  nextConversation: { title: "Next conversation", chord: "Ctrl+Tab" },
+  previousConversation: { title: "Previous conversation", chord: "Ctrl+Shift+Tab" },
+  nextWaiting: { title: "Go to the next thing that waits for me", chord: "Mod+Shift+J" },
+  find: { title: "Find in this conversation", chord: "Mod+F" },
+  searchConversations: { title: "Search all conversations", chord: "Mod+Shift+F" },
+  renameConversation: { title: "Rename the conversation", chord: "F2" },
+  pinConversation: { title: "Pin or unpin the conversation", chord: "" },
+  archiveConversation: { title: "Archive or unarchive the conversation", chord: "" },
+  exportConversation: { title: "Export the conversation as Markdown", chord: "" },
+  deleteConversation: { title: "Delete the conversation", chord: "" },
   openFolder: { title: "Open folder", chord: "Mod+O" },
   toggleSidebar: { title: "Show or hide the sidebar", chord: "Mod+B" },
   toggleTerminal: { title: "Show or hide the terminal", chord: "Ctrl+`" },
   openSettings: { title: "Settings", chord: "Mod+," },
   showKeys: { title: "Keyboard shortcuts", chord: "Mod+/" },
+  ...JUMPS,
 } satisfies Record<string, Action>;
 
 export type ActionId = keyof typeof TABLE;

@@ -5,13 +5,13 @@ import { toolView } from "./views/index.ts";
 
 export const LOG_VERSION = 1;
 
-export const logHeader = z.object({
-  type: z.literal("header"),
-  version: z.int(),
-  id: z.string(),
-  project: z.string(),
-  at: z.number(),
-});
+/** A project's real path, and what tells its folder from any other where the file system can. */
+export const place = z.object({ project: z.string(), folder: z.string().optional() });
+
+/** Where and when a conversation began. */
+export const origin = place.extend({ at: z.number() });
+
+export const logHeader = origin.extend({ type: z.literal("header"), version: z.int(), id: z.string() });
 
 const placed = { id: z.string(), parentId: z.string().nullable(), at: z.number() };
 
@@ -20,6 +20,7 @@ const setupEntry = z.object({
   ...placed,
   type: z.literal("setup"),
   model: z.string(),
+  project: z.string().optional(),
   takesImages: z.boolean(),
   contextWindow: z.number().optional(),
   /** The model stands in for the conversation's own while plan mode is on. */
@@ -132,6 +133,8 @@ export const entry = z.discriminatedUnion("type", [
   branchEntry,
 ]);
 
+export type Place = z.infer<typeof place>;
+export type Origin = z.infer<typeof origin>;
 export type LogHeader = z.infer<typeof logHeader>;
 export type Entry = z.infer<typeof entry>;
 export type EntryOf<Type extends Entry["type"]> = Extract<Entry, { type: Type }>;

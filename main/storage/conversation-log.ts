@@ -14,9 +14,10 @@ import {
   type Placement,
 } from "../protocol/entries.ts";
 import { messageOf } from "../protocol/errors.ts";
-import { tryLock } from "./lock.ts";
+import { holderOf, tryLock } from "./lock.ts";
 
 export const LOG_FILE = "log.jsonl";
+export const BUSY_ELSEWHERE = "Another Belay process is working in this conversation. Wait for it to finish.";
 
 const NEWLINE = 0x0a;
 /** Parsing pauses this often, so that a long log does not stall the process. */
@@ -62,6 +63,10 @@ export class ConversationLog {
   /** Whether another process has appended since this one last read or wrote. */
   isOutdated(): boolean {
     return statSync(this.#path).size !== this.#size;
+  }
+
+  lockedBy(): number | undefined {
+    return holderOf(join(this.directory, "lock"));
   }
 
   /** False when another process is writing. */
@@ -110,22 +115,28 @@ async function parseLog(bytes: Buffer, leafId?: string): Promise<LogContents> {
   const damagedLines: number[] = [];
   let header: LogHeader | undefined;
   let nextPause = SLICE_BYTES;
-  for (let start = 0, number = 1; start < bytes.length; number++) {
-    const newline = bytes.indexOf(NEWLINE, start);
-    const end = newline === -1 ? bytes.length : newline;
+  for (const { start, end, number } of linesOf(bytes)) {
     const line = bytes.toString("utf8", start, end);
-    start = end + 1;
     // A crash can leave a run of NUL bytes, with a whole record after it.
     const record = line.slice(line.lastIndexOf("\0") + 1).trim();
     const parsed = (number === 1 ? logHeader : entry).safeParse(parseJson(record)).data;
     if (parsed?.type === "header") header = parsed;
     else if (parsed) entries.push(parsed);
     if (line.includes("\0") || (!parsed && record !== "")) damagedLines.push(number);
-    if (start < nextPause) continue;
-    nextPause = start + SLICE_BYTES;
+    if (end < nextPause) continue;
+    nextPause = end + SLICE_BYTES;
     await yieldToEvents();
   }
   return { header, branch: branchTo(entries, leafId), damagedLines };
+}
+
+export function* linesOf(bytes: Buffer): Generator<{ start: number; end: number; number: number }> {
+  for (let start = 0, number = 1; start < bytes.length; number++) {
+    const newline = bytes.indexOf(NEWLINE, start);
+    const end = newline === -1 ? bytes.length : newline;
+    yield { start, end, number };
+    start = end + 1;
+  }
 }
 
 export function parseJson(text: string): unknown {
@@ -136,9 +147,9 @@ export function parseJson(text: string): unknown {
   }
 }
 
-function branchTo(entries: Entry[], leafId?: string): Entry[] {
+export function branchTo<Linked extends Pick<Entry, "id" | "parentId">>(entries: Linked[], leafId?: string): Linked[] {
   const positions = new Map(entries.map(({ id }, position) => [id, position]));
-  const branch: Entry[] = [];
+  const branch: Linked[] = [];
   let position = leafId === undefined ? entries.length - 1 : positions.get(leafId);
   if (position === undefined) throw new Error("That version is no longer in the log.");
   for (let current = entries[position]; current; current = entries[position]) {

@@ -1,36 +1,26 @@
 import { randomBytes } from "node:crypto";
-import { existsSync, mkdirSync, statSync, writeFileSync } from "node:fs";
-import { readdir } from "node:fs/promises";
+import { existsSync, mkdirSync, renameSync, rmSync, utimesSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { join } from "node:path";
-import { setImmediate as yieldToEvents } from "node:timers/promises";
-import * as z from "zod";
 import { SUBAGENT_MARK } from "../protocol/conversation.ts";
-import type { Entry } from "../protocol/entries.ts";
-import { UsageError } from "../protocol/errors.ts";
-import { wordsOf } from "../protocol/text.ts";
-import { ConversationLog, LOG_FILE } from "./conversation-log.ts";
-import { readIfPresent } from "./files.ts";
-
-const SUMMARY_FILE = "summary.json";
-const TITLE_LENGTH = 80;
-
-/** Spares the list from reading every log. It is made again from the log when missing or damaged. */
-const summaryFile = z.object({ version: z.literal(1), project: z.string(), title: z.string() });
-
-type Summary = Omit<z.infer<typeof summaryFile>, "version">;
-
-export interface StoredConversation extends Summary {
-  id: string;
-  updatedAt: number;
-}
+import type { Place } from "../protocol/entries.ts";
+import { messageOf, UsageError } from "../protocol/errors.ts";
+import { ConversationCatalog, type StoredConversation } from "./conversation-catalog.ts";
+import { changeDetails, type Details } from "./conversation-details.ts";
+import { BUSY_ELSEWHERE, ConversationLog, LOG_FILE } from "./conversation-log.ts";
+import { type Move, movesFile, placeAt } from "./places.ts";
 
 /** The folders under `conversations/`, one a conversation. */
 export class ConversationStore {
+  readonly catalog: ConversationCatalog;
   readonly #root: string;
-  readonly #listed = new Map<string, StoredConversation>();
+  readonly #moves: ReturnType<typeof movesFile>;
+  #writes: Promise<unknown> = Promise.resolve();
 
   constructor(home: string) {
     this.#root = join(home, "conversations");
+    this.#moves = movesFile(home);
+    this.catalog = new ConversationCatalog(this.#root, () => this.moves());
   }
 
   /** With `parentId`, a subagent's: it lies inside its parent's folder, and is not listed. */
@@ -39,8 +29,13 @@ export class ConversationStore {
     const prefix = parentId ? parentId + SUBAGENT_MARK : `${new Date(at).toISOString().slice(0, 10)}-`;
     const id = prefix + randomBytes(5).toString("hex");
     const directory = this.directoryOf(id);
-    mkdirSync(directory, { recursive: true, mode: 0o700 });
-    ConversationLog.create(directory, { id, project, at });
+    try {
+      mkdirSync(directory, { recursive: true, mode: 0o700 });
+      ConversationLog.create(directory, { id, project, folder: placeAt(project)?.folder, at });
+    } catch (error) {
+      rmSync(directory, { recursive: true, force: true });
+      throw new Error(`Cannot save the conversation: ${messageOf(error)}`, { cause: error });
+    }
     return id;
   }
 
@@ -55,64 +50,59 @@ export class ConversationStore {
   }
 
   /** Those that hold a message, most recently changed first. */
-  async list(): Promise<StoredConversation[]> {
-    const ids = existsSync(this.#root) ? await readdir(this.#root) : [];
-    const listed: StoredConversation[] = [];
-    for (const [index, id] of ids.entries()) {
-      const conversation = await this.#describe(id).catch(() => undefined);
-      if (conversation) listed.push(conversation);
-      if (index % 200 === 199) await yieldToEvents();
-    }
-    return listed.sort((a, b) => b.updatedAt - a.updatedAt);
+  list(): Promise<readonly StoredConversation[]> {
+    return this.catalog.list();
   }
 
-  summaryOf(id: string): Summary | undefined {
+  /** Has every process that lists conversations look at this one again. */
+  touch(id: string): void {
+    this.catalog.markChanged(id);
     try {
-      const { project, title } = summaryFile.parse(JSON.parse(String(readIfPresent(this.#summaryPath(id)))));
-      return { project, title };
+      utimesSync(this.directoryOf(id), new Date(), new Date());
     } catch {
-      return undefined;
+      // It has been deleted, which they hear of too.
     }
   }
 
-  /** Undefined, and nothing is saved, until the branch holds a message. */
-  saveSummary(id: string, project: string, branch: readonly Entry[]): Summary | undefined {
-    const first = branch.find((entry) => entry.type === "user" || entry.type === "shell");
-    if (!first) return undefined;
-    const summary = {
-      project,
-      title: titleFrom(first.type === "shell" ? `!${first.command}` : wordsOf(first.content) || "Attachments"),
-    };
-    this.#listed.delete(id);
-    try {
-      writeFileSync(this.#summaryPath(id), JSON.stringify({ version: 1, ...summary }), { mode: 0o600 });
-    } catch {
-      // Only a cache: on a full disk the list reads the log.
-    }
-    return summary;
+  change(id: string, change: Partial<Details>): Promise<void> {
+    return this.#inOrder(async () => {
+      if (await changeDetails(this.logOf(id).directory, change)) this.touch(id);
+    });
   }
 
-  async #describe(id: string): Promise<StoredConversation | undefined> {
-    const updatedAt = statSync(join(this.#root, id, LOG_FILE)).mtimeMs;
-    if (this.#listed.get(id)?.updatedAt !== updatedAt) {
-      const summary = this.summaryOf(id) ?? (await this.#summariseLog(id));
-      if (summary) this.#listed.set(id, { id, updatedAt, ...summary });
-    }
-    return this.#listed.get(id);
+  /** Settles when all that was changed is on disk. */
+  async saved(): Promise<void> {
+    await this.#writes;
   }
 
-  async #summariseLog(id: string): Promise<Summary | undefined> {
-    const { header, branch } = await this.logOf(id).read();
-    return header && this.saveSummary(id, header.project, branch);
+  remove(id: string): Promise<void> {
+    return this.#inOrder(async () => {
+      const log = this.logOf(id);
+      // The lock is only looked at, not taken: taking it writes, and deleting must work on a full disk.
+      if (log.lockedBy()) throw new Error(BUSY_ELSEWHERE);
+      // Renamed first, so that a crash cannot leave half a conversation in the list.
+      const doomed = `${log.directory}.deleted`;
+      renameSync(log.directory, doomed);
+      this.catalog.markChanged(id);
+      await rm(doomed, { recursive: true, force: true });
+    });
   }
 
-  #summaryPath(id: string): string {
-    return join(this.directoryOf(id), SUMMARY_FILE);
+  moves(): Move[] {
+    return this.#moves.read();
   }
-}
 
-function titleFrom(message: string): string {
-  const start = message.trimStart().slice(0, TITLE_LENGTH * 4);
-  const characters = [...(start.split("\n")[0] ?? "").replace(/\s+/g, " ").trim()];
-  return characters.length > TITLE_LENGTH ? `${characters.slice(0, TITLE_LENGTH - 1).join("")}…` : characters.join("");
+  /** Takes these conversations, and all others of their folders, to another place. */
+  async move(conversations: readonly StoredConversation[], to: Place): Promise<void> {
+    const oneOfEach = [...new Map(conversations.map((each) => [`${each.folder} ${each.project}`, each])).values()];
+    const added = oneOfEach.map(({ project, folder }) => ({ from: { project, folder }, to, at: Date.now() }));
+    await this.#moves.update((moves) => [...moves, ...added]);
+    for (const { id } of oneOfEach) this.touch(id);
+  }
+
+  #inOrder(write: () => Promise<void>): Promise<void> {
+    const done = this.#writes.then(write);
+    this.#writes = done.catch(() => {});
+    return done;
+  }
 }

@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { identityOf, isAlive } from "./process-identity.ts";
@@ -20,13 +20,23 @@ export function tryLock(folder: string): (() => void) | undefined {
   writeFileSync(join(folder, claim), "");
   for (const other of readdirSync(folder)) {
     if (other === claim) continue;
-    if (isAlive(other.split(".")[0] ?? "")) {
+    if (isLive(other)) {
       remove(claim);
       return undefined;
     }
     remove(other);
   }
   return () => remove(claim);
+}
+
+/** The id of the process that holds the lock. */
+export function holderOf(folder: string): number | undefined {
+  const claim = existsSync(folder) ? readdirSync(folder).find(isLive) : undefined;
+  return claim === undefined ? undefined : Number.parseInt(claim, 10);
+}
+
+function isLive(claim: string): boolean {
+  return isAlive(claim.split(".")[0] ?? "");
 }
 
 const queues = new Map<string, Promise<unknown>>();

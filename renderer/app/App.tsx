@@ -2,6 +2,7 @@ import { FolderOpen } from "lucide-react";
 import { useEffect } from "react";
 import { useHostQuery } from "../host/queries.ts";
 import { openSettings, settingsTab } from "../settings/open.ts";
+import { History } from "../sidebar/History.tsx";
 import { Sidebar } from "../sidebar/Sidebar.tsx";
 import { Button } from "../ui/controls.tsx";
 import { deferred } from "../ui/deferred.tsx";
@@ -34,8 +35,9 @@ export function App() {
   return (
     <div className={styles.app}>
       {showsSidebar && <SidebarPane />}
-      <main className={styles.main}>{selected ? <Workspace {...selected} /> : <Welcome />}</main>
+      <main className={styles.main}>{selected ? <Workspace key={selected.project} {...selected} /> : <Welcome />}</main>
       {useStore(settingsTab) !== null && <SettingsDialog />}
+      <History />
       <DropTarget />
       <Toasts />
     </div>

@@ -4,6 +4,7 @@ import type { Entry } from "../../main/protocol/entries.ts";
 import { Kernels } from "../eval/Kernels.tsx";
 import { useHostQuery } from "../host/queries.ts";
 import { McpStatus } from "../mcp/McpStatus.tsx";
+import { useOverview } from "../sidebar/overview.ts";
 import { IconButton } from "../ui/controls.tsx";
 import { baseName } from "../ui/paths.ts";
 import { useStore } from "../ui/store.ts";
@@ -16,7 +17,7 @@ export const Header = memo(function Header({ project, conversationId, entries }:
   const name = baseName(project);
   const hint = useHints();
   const branch = useHostQuery("projects.status", { path: project }).data?.branch;
-  const summary = useHostQuery("conversations.list", {}).data?.find(({ id }) => id === conversationId);
+  const summary = useOverview().selected;
   const instructions = useMemo(() => entries?.findLast((entry) => entry.type === "setup")?.instructionFiles, [entries]);
 
   useEffect(() => {

@@ -2,6 +2,7 @@ import { X } from "lucide-react";
 import { memo } from "react";
 import { request } from "../host/client.ts";
 import { useHostQuery } from "../host/queries.ts";
+import { LostFolder } from "../sidebar/LostFolder.tsx";
 import { TrustQuestion } from "../trust/TrustQuestion.tsx";
 import { IconButton } from "../ui/controls.tsx";
 import { Callout } from "../ui/feedback.tsx";
@@ -11,16 +12,11 @@ import styles from "./App.module.css";
 export const Problems = memo(function Problems({ project }: { project?: string }) {
   const problems = useHostQuery("settings.problems", { project }).data ?? [];
   const notice = useHostQuery("settings.notice", {}).data;
-  const status = useHostQuery("projects.status", { path: project ?? "" }, project !== undefined).data;
   const trust = useHostQuery("trust.status", { project: project ?? "" }, project !== undefined).data;
   const asksTrust = trust && trust.configured.length > 0 && (trust.state === "unasked" || trust.state === "changed");
   return (
     <div className={styles.problems}>
-      {status?.exists === false && (
-        <Callout level="error" role="alert">
-          The folder <code>{project}</code> is gone. Put it back, or drop it here from its new place.
-        </Callout>
-      )}
+      {project && <LostFolder project={project} />}
       {project && asksTrust && <TrustQuestion project={project} status={trust} />}
       {notice && (
         <Callout

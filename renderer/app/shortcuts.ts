@@ -29,8 +29,8 @@ function handlerFor(event: KeyboardEvent) {
   const chord = chordOf(event);
   const isWithin = (selector: string) => event.target instanceof Element && event.target.closest(selector) !== null;
   if (!chord || isWithin("[data-modal]")) return undefined;
-  // Ctrl with a letter belongs to the shell.
-  if (/^Ctrl\+[A-Z]$/.test(chord) && isWithin(".xterm")) return undefined;
+  // Ctrl with a letter and the function keys belong to the shell, and a terminal has its own find.
+  if (/^(Ctrl\+[A-Z]|F\d+|(Ctrl\+Shift|Meta)\+F)$/.test(chord) && isWithin(".xterm")) return undefined;
   const bound = ACTION_IDS.find((id) => !ACTIONS[id].local && here(bindings.get()[id]) === chord);
   return handlerOf(bound);
 }

@@ -1,5 +1,6 @@
 import { ChevronRight } from "lucide-react";
-import { createContext, type ReactNode, use, useState } from "react";
+import { createContext, type ReactNode, use, useEffect, useState } from "react";
+import { HoldsMatch } from "../search/use-find.ts";
 import styles from "./Fold.module.css";
 
 export const FoldContext = createContext({ scope: "", onToggle() {} });
@@ -24,6 +25,13 @@ export function Fold({ id, opensItself = false, icon, summary, trailing, childre
   const key = `${scope}/${id}`;
   const [chosen, setChosen] = useState(toggled.get(key));
   const open = Boolean(children) && (chosen ?? opensItself);
+  const holdsMatch = use(HoldsMatch);
+
+  useEffect(() => {
+    if (!holdsMatch) return;
+    toggled.set(key, true);
+    setChosen(true);
+  }, [holdsMatch, key]);
 
   function toggle() {
     onToggle();

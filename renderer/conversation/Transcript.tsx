@@ -5,7 +5,9 @@ import type { ConversationState } from "../../main/protocol/conversation.ts";
 import { focusComposer } from "../app/navigation.ts";
 import { sentMessages } from "../composer/send.ts";
 import { Markdown } from "../markdown/Markdown.tsx";
+import { HoldsMatch, useFind } from "../search/use-find.ts";
 import { Button } from "../ui/controls.tsx";
+import { deferred } from "../ui/deferred.tsx";
 import { ErrorBoundary } from "../ui/ErrorBoundary.tsx";
 import { Callout } from "../ui/feedback.tsx";
 import { Aside } from "./Aside.tsx";
@@ -20,11 +22,15 @@ import { useTextSelection } from "./text-selection.ts";
 import { UserMessage } from "./UserMessage.tsx";
 import { Versions } from "./Versions.tsx";
 
+const FindBar = deferred(async () => (await import("../search/FindBar.tsx")).FindBar);
+
 export function Transcript({ state }: { state: ConversationState }) {
   const history = useMemo(() => historyOf(state.entries), [state.entries]);
   const rows = useMemo(() => withLiveRows(history, state.reply), [history, state.reply]);
   const { scroller, list, cache, away, hold, follow } = useScrolling(state.id);
-  const selectedRows = useTextSelection(state.id, scroller, hold).filter((index) => index < rows.length);
+  const { request, foundRow, onFound } = useFind(state.id);
+  const selectedRows = useTextSelection(state.id, scroller, hold);
+  const keptRows = selectedRows.concat(foundRow ?? []).filter((index) => index < rows.length);
   const folds = useMemo(() => ({ scope: state.id, onToggle: hold }), [state.id, hold]);
   useEffect(() => sentMessages.subscribe(follow), [follow]);
 
@@ -32,16 +38,28 @@ export function Transcript({ state }: { state: ConversationState }) {
     <FoldContext value={folds}>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
       <section ref={scroller} className={styles.scroller} aria-label="Conversation" tabIndex={0}>
-        <Virtualizer ref={list} data={rows} cache={cache} keepMounted={selectedRows} bufferSize={400}>
+        <Virtualizer ref={list} data={rows} cache={cache} keepMounted={keptRows} bufferSize={400}>
           {(row, index) => (
             <div key={row.key} className={styles.row} data-row={index} data-kind={row.kind}>
               <ErrorBoundary what="this part of the conversation">
-                <RowView row={row} state={state} />
+                <HoldsMatch value={index === foundRow}>
+                  <RowView row={row} state={state} />
+                </HoldsMatch>
               </ErrorBoundary>
             </div>
           )}
         </Virtualizer>
       </section>
+      {request && (
+        <FindBar
+          request={request}
+          entries={state.entries}
+          rows={rows}
+          scroller={scroller}
+          onFound={onFound}
+          hold={hold}
+        />
+      )}
       {away && (
         <Button
           className={styles.jump}

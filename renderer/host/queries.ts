@@ -17,7 +17,10 @@ export function createQueryClient(onAppEvent: (event: AppEvent) => void): QueryC
   subscribe("app", "", {
     onEvents(events) {
       const stale = new Set(events.flatMap((event) => (event.type === "stale" ? [event.method] : [])));
-      for (const method of stale) void client.invalidateQueries({ queryKey: [method] });
+      for (const method of stale) {
+        // Invalidating alone lets a first fetch finish, with an answer from before the change.
+        void client.cancelQueries({ queryKey: [method] }).then(() => client.invalidateQueries({ queryKey: [method] }));
+      }
       for (const event of events) onAppEvent(event);
     },
   });

@@ -1,35 +1,23 @@
-import { ChevronRight, CircleAlert, Plus, X } from "lucide-react";
-import { useMemo, useState } from "react";
+import { ChevronRight, Plus, X } from "lucide-react";
 import type { ConversationSummary } from "../../main/protocol/methods/conversations.ts";
-import type { Project } from "../../main/protocol/methods/projects.ts";
 import { closeProject, select } from "../app/navigation.ts";
 import { IconButton } from "../ui/controls.tsx";
-import { Spinner } from "../ui/feedback.tsx";
-import { savedValue, useStore } from "../ui/store.ts";
-import { formatAge, useNow } from "../ui/time.ts";
+import { useNow } from "../ui/time.ts";
 import { showError } from "../ui/toasts.tsx";
+import { ConversationRow } from "./ConversationRow.tsx";
+import { type Group, showMore, toggleProject } from "./overview.ts";
 import styles from "./Sidebar.module.css";
 
-const FIRST_SHOWN = 8;
-const MORE_SHOWN = 40;
-
-interface ProjectGroupProps {
-  project: Project;
-  conversations: ConversationSummary[];
+interface ProjectGroupProps extends Group {
   /** Null for this project's new conversation; absent while another project is in view. */
   selectedId?: string | null;
 }
 
-export function ProjectGroup({ project, conversations, selectedId }: ProjectGroupProps) {
+export function ProjectGroup({ project, conversations, expanded, older, archived, selectedId }: ProjectGroupProps) {
   const { path, name } = project;
-  const expansion = useMemo(() => savedValue(`expanded.${path}`, true), [path]);
-  const expanded = useStore(expansion);
-  const [limit, setLimit] = useState(FIRST_SHOWN);
   const now = useNow(60_000);
-  // Folding never hides the conversation in view, nor one that is at work or waiting.
-  const shown = conversations.filter(
-    ({ id, activity }, index) =>
-      (expanded && index < limit) || id === selectedId || activity === "running" || activity === "needsYou",
+  const row = (each: ConversationSummary) => (
+    <ConversationRow key={each.id} conversation={each} isSelected={each.id === selectedId} now={now} />
   );
 
   return (
@@ -39,8 +27,9 @@ export function ProjectGroup({ project, conversations, selectedId }: ProjectGrou
           type="button"
           className={styles.project}
           title={path}
+          data-stop=""
           aria-expanded={expanded}
-          onClick={() => expansion.set(!expanded)}
+          onClick={() => toggleProject(path)}
         >
           <ChevronRight />
           <span className={styles.label}>{name}</span>
@@ -56,36 +45,26 @@ export function ProjectGroup({ project, conversations, selectedId }: ProjectGrou
         <button
           type="button"
           className={styles.row}
+          data-stop=""
           aria-current={selectedId === null}
           onClick={() => select(path, null)}
         >
           <span className={styles.label}>Start a conversation</span>
         </button>
       )}
-      {shown.map(({ id, title, activity, updatedAt }) => (
-        <button
-          key={id}
-          type="button"
-          className={styles.row}
-          title={title}
-          aria-current={id === selectedId}
-          onClick={() => select(path, id)}
-        >
-          <span className={styles.label}>{title}</span>
-          <span className={styles.mark}>{activity === "idle" ? formatAge(now - updatedAt) : MARKS[activity]}</span>
-        </button>
-      ))}
-      {expanded && shown.length < conversations.length && (
-        <button type="button" className={`${styles.row} ${styles.more}`} onClick={() => setLimit(limit + MORE_SHOWN)}>
-          Show older
-        </button>
-      )}
+      {conversations.filter((each) => !each.archived).map(row)}
+      {expanded && <More label="Show older" amount={older} onClick={() => showMore(path, "limit")} />}
+      {conversations.filter((each) => each.archived).map(row)}
+      {expanded && <More label="Show archived" amount={archived} onClick={() => showMore(path, "archivedLimit")} />}
     </div>
   );
 }
 
-const MARKS = {
-  running: <Spinner label="Running" />,
-  needsYou: <span className={styles.needsYou}>Needs you</span>,
-  failed: <CircleAlert className={styles.failed} role="img" aria-label="Failed" />,
-};
+function More({ label, amount, onClick }: { label: string; amount: number; onClick(): void }) {
+  if (amount === 0) return null;
+  return (
+    <button type="button" className={`${styles.row} ${styles.more}`} data-stop="" onClick={onClick}>
+      <span className={styles.label}>{label}</span> {amount.toLocaleString()}
+    </button>
+  );
+}

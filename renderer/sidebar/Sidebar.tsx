@@ -1,27 +1,32 @@
-import { FolderPlus, Settings, SquarePen } from "lucide-react";
-import { useMemo } from "react";
+import { FolderPlus, Search, Settings, SquarePen } from "lucide-react";
+import type { KeyboardEvent } from "react";
 import { useHints } from "../app/chords.ts";
 import { pickFolders, selection, startConversation } from "../app/navigation.ts";
-import { useHostQuery } from "../host/queries.ts";
+import { openConversationSearch } from "../search/open.ts";
 import { openSettings } from "../settings/open.ts";
 import { Button, IconButton } from "../ui/controls.tsx";
 import { Callout } from "../ui/feedback.tsx";
 import { useStore } from "../ui/store.ts";
+import { useOverview } from "./overview.ts";
 import { ProjectGroup } from "./ProjectGroup.tsx";
 import styles from "./Sidebar.module.css";
 
 export function Sidebar() {
   const hint = useHints();
   const selected = useStore(selection);
-  const projects = useHostQuery("projects.list", {});
-  const conversations = useHostQuery("conversations.list", {});
-  const byProject = useMemo(() => Map.groupBy(conversations.data ?? [], (each) => each.project), [conversations.data]);
-  const error = projects.error ?? conversations.error;
+  const { groups, error } = useOverview();
 
   return (
     <>
       <div className={styles.top}>
         <span className={styles.brand}>Belay</span>
+        <IconButton
+          label="Search conversations"
+          title={hint("Search conversations", "searchConversations")}
+          onClick={() => openConversationSearch()}
+        >
+          <Search />
+        </IconButton>
         <IconButton label="Open folder" title={hint("Open folder", "openFolder")} onClick={pickFolders}>
           <FolderPlus />
         </IconButton>
@@ -34,15 +39,15 @@ export function Sidebar() {
           <SquarePen />
         </IconButton>
       </div>
-      <div className={styles.projects}>
+      {/* biome-ignore lint/a11y/noStaticElementInteractions: it only moves the focus among the buttons in it */}
+      <div className={styles.projects} onKeyDown={moveFocus}>
         {error && <Callout level="error">{error.message}</Callout>}
-        {projects.data?.length === 0 && <p className={styles.hint}>Folders that you open appear here.</p>}
-        {projects.data?.map((project) => (
+        {groups?.length === 0 && <p className={styles.hint}>Folders that you open appear here.</p>}
+        {groups?.map((group) => (
           <ProjectGroup
-            key={project.path}
-            project={project}
-            conversations={byProject.get(project.path) ?? []}
-            selectedId={selected?.project === project.path ? selected.conversationId : undefined}
+            key={group.project.path}
+            {...group}
+            selectedId={selected?.project === group.project.path ? selected.conversationId : undefined}
           />
         ))}
       </div>
@@ -53,4 +58,13 @@ export function Sidebar() {
       </div>
     </>
   );
+}
+
+function moveFocus(event: KeyboardEvent<HTMLElement>): void {
+  const stops = [...event.currentTarget.querySelectorAll<HTMLElement>("[data-stop]")];
+  const at = stops.indexOf(event.target as HTMLElement);
+  const next = { ArrowUp: at - 1, ArrowDown: at + 1, Home: 0, End: stops.length - 1 }[event.key];
+  if (at === -1 || next === undefined) return;
+  event.preventDefault();
+  stops[next]?.focus();
 }

@@ -1,6 +1,8 @@
+import { use } from "react";
 import type { CommandView } from "../../main/protocol/views/command.ts";
 import { request } from "../host/client.ts";
 import { useHostQuery } from "../host/queries.ts";
+import { HoldsMatch } from "../search/use-find.ts";
 import { Button } from "../ui/controls.tsx";
 import { showError } from "../ui/toasts.tsx";
 import { Footer } from "./ArtifactPager.tsx";
@@ -24,9 +26,11 @@ export function CommandOutput({ conversationId, view, text }: CommandOutputProps
       {text.trimEnd() || "No output."}
     </pre>
   );
+  // A terminal draws only the lines in view, so a match is shown in the stored text.
+  const showsMatch = use(HoldsMatch) && stored;
   return (
     <section className={styles.output} aria-label="Command output">
-      {terminalId ? (
+      {terminalId && !showsMatch ? (
         <FeedView
           key={terminalId}
           id={terminalId}

@@ -11,6 +11,10 @@ export interface ConversationSummary {
   project: string;
   title: string;
   updatedAt: number;
+  pinned: boolean;
+  archived: boolean;
+  /** A turn ended while no window showed it. */
+  unread: boolean;
   activity: "idle" | "running" | "needsYou" | "failed";
 }
 

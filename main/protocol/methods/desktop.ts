@@ -6,6 +6,8 @@ import { returning } from "./define.ts";
 export const desktopMethods = {
   /** Empty when the user cancels. */
   "desktop.pickFolders": returning<string[]>().takes(z.object({})),
+  /** Asks where, and before it replaces a file. */
+  "desktop.saveText": returning().takes(z.object({ fileName: z.string(), text: z.string() })),
   "desktop.openLink": returning().takes(z.object({ url: z.url({ protocol: /^(https?|mailto)$/ }) })),
   /** For the title bar, menus and system dialogs. */
   "desktop.setTheme": returning().takes(z.object({ theme })),

@@ -5,6 +5,7 @@ import { conversationMethods, steeringMethods } from "./conversations.ts";
 import type { Method } from "./define.ts";
 import { desktopMethods } from "./desktop.ts";
 import { evalMethods } from "./eval.ts";
+import { historyMethods, relocationMethods } from "./history.ts";
 import { jobMethods } from "./jobs.ts";
 import { mcpMethods } from "./mcp.ts";
 import { memoryMethods } from "./memory.ts";
@@ -21,6 +22,8 @@ export const methods = {
   ...steeringMethods,
   ...draftMethods,
   ...fileMethods,
+  ...historyMethods,
+  ...relocationMethods,
   ...settingsMethods,
   ...providerMethods,
   ...terminalMethods,

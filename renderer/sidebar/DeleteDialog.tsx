@@ -1,0 +1,48 @@
+import type { ConversationSummary } from "../../main/protocol/methods/conversations.ts";
+import { draftOf } from "../composer/drafts.ts";
+import { useHostMutation } from "../host/queries.ts";
+import { Button } from "../ui/controls.tsx";
+import { Dialog } from "../ui/Dialog.tsx";
+import { Callout } from "../ui/feedback.tsx";
+import { askedToDelete, leaveIfInView } from "./commands.ts";
+import styles from "./Sidebar.module.css";
+
+export function DeleteDialog({ id, project, title }: ConversationSummary) {
+  const deletion = useHostMutation("history.delete");
+  const close = () => askedToDelete.set(null);
+
+  function onDeleted() {
+    leaveIfInView(id);
+    draftOf({ project, conversationId: id }).set("");
+    close();
+  }
+
+  return (
+    <Dialog title="Delete this conversation?" onClose={close}>
+      <div className={styles.question}>
+        <p>
+          <strong>{title}</strong>
+        </p>
+        <p>
+          Its messages and outputs are removed for good, and whatever runs in it is stopped. Your project's files stay
+          as they are.
+        </p>
+        {deletion.error && (
+          <Callout level="error" role="alert">
+            {deletion.error.message}
+          </Callout>
+        )}
+        <div className={styles.answers}>
+          <Button onClick={close}>Cancel</Button>
+          <Button
+            className={styles.danger}
+            disabled={deletion.isPending}
+            onClick={() => deletion.mutateAsync({ id }).then(onDeleted, () => {})}
+          >
+            Delete
+          </Button>
+        </div>
+      </div>
+    </Dialog>
+  );
+}
