@@ -12,6 +12,7 @@ import { fetchViaProxy } from "../web/proxied-fetch.ts";
 import type { HttpTarget } from "./config.ts";
 import type { Account } from "./oauth.ts";
 import type { Secrets } from "./secrets.ts";
+import { withSizeLimit } from "./size-limit.ts";
 
 /** The code of the error that stands in for an answer that will never come. */
 export const CUT_OFF = -32_900;
@@ -49,7 +50,7 @@ export async function httpTransport(target: HttpTarget, account: Account, secret
     secrets.add(all.authorization);
     const response = await fetchViaProxy(address, { ...init, headers: all });
     if (response.headers.has("www-authenticate")) account.challenge = extractWWWAuthenticateParams(response);
-    return response;
+    return withSizeLimit(response);
   };
   const options = {
     fetch: send,

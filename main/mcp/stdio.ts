@@ -6,8 +6,8 @@ import spawn from "cross-spawn";
 import type { Ledger, Tracked } from "../processes/ledger.ts";
 import { codeOf, UsageError } from "../protocol/errors.ts";
 import type { StdioTarget } from "./config.ts";
+import { MAX_MESSAGE_MIB, TOO_LARGE } from "./size-limit.ts";
 
-const MAX_MESSAGE_MIB = 32;
 /** How long a server has to finish its work and leave, once its input has closed. */
 const GRACE_MS = 500;
 
@@ -70,7 +70,7 @@ export class StdioTransport implements Transport {
     try {
       this.#buffer.append(chunk);
     } catch {
-      this.ending = `It sent a message of more than ${MAX_MESSAGE_MIB} MiB.`;
+      this.ending = TOO_LARGE;
       void this.#process?.end();
     }
     for (;;) {

@@ -29,6 +29,15 @@ test("headers are expanded and sent, and their secrets never come back", async (
   });
 });
 
+test.each([true, false])("an answer that is too large fails its call alone (as JSON: %s)", async (json) => {
+  const server = await remote({ huge: true, json });
+  const script = [call("r_huge"), call("r_whoami"), "Done."];
+  const { conversation, host, project } = await startWithServers({ r: { url: server.url } }, { script });
+  await conversation.turn("Go");
+  expect(conversation.results().map(({ status }) => status)).toEqual(["error", "ok"]);
+  expect(JSON.stringify(await host.request("mcp.log", { project, name: "r" }))).toContain("more than 32 MiB");
+});
+
 test("a server that speaks only the 2026 protocol works", async () => {
   const server = await remote({ modernOnly: true });
   const { conversation } = await startWithServers({ r: { url: server.url } }, { script: [call("r_whoami"), "Done."] });

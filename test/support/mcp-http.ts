@@ -13,7 +13,13 @@ import * as z from "zod";
  * A streamable HTTP server on loopback. It keeps sessions, unless it is `modernOnly` (protocol 2026-07-28). With `key`
  * it wants that Authorization header; with `oauth` it is also its own sign-in service, where the user always agrees.
  */
-export async function startHttpServer({ key = undefined, oauth = false, modernOnly = false } = {}) {
+export async function startHttpServer({
+  key = undefined,
+  oauth = false,
+  modernOnly = false,
+  huge = false,
+  json = false,
+} = {}) {
   const sessions = new Map();
   const accessTokens = new Set();
   const calls: string[] = [];
@@ -31,6 +37,7 @@ export async function startHttpServer({ key = undefined, oauth = false, modernOn
       });
     add("whoami", () => `You are ${requests.findLast(({ method }) => method === "POST").headers.authorization}`);
     add("hang", () => new Promise(() => {}));
+    if (huge) add("huge", () => "x".repeat(33 * 2 ** 20));
     return server;
   }
 
@@ -40,6 +47,7 @@ export async function startHttpServer({ key = undefined, oauth = false, modernOn
     if (id) return sessions.get(id)?.handleRequest(request) ?? new Response("No such session", { status: 404 });
     const transport = new WebStandardStreamableHTTPServerTransport({
       sessionIdGenerator: randomUUID,
+      enableJsonResponse: json,
       onsessioninitialized: (session) => void sessions.set(session, transport),
     });
     await createServer().connect(transport);
