@@ -11,6 +11,9 @@ import type { Processes } from "./shell.ts";
 export function createMcp(context: HostContext, processes: Processes) {
   const userFile = join(context.home, "mcp.json");
   const pathsOf = (project: string) => ({ user: userFile, project: join(project, ".mcp.json") });
+  const inTurn = new Set<ToolScope>();
+  /** Projects that the user has closed, whose servers stay until the turns under way have ended. */
+  const closing = new Set<string>();
   let loading: Promise<McpService> | undefined;
 
   function service(): Promise<McpService> {
@@ -20,6 +23,12 @@ export function createMcp(context: HostContext, processes: Processes) {
 
   async function serviceIfUsed(project: string): Promise<McpService | undefined> {
     return loading || Object.values(pathsOf(project)).some(existsSync) ? service() : undefined;
+  }
+
+  async function release(project: string): Promise<void> {
+    if ([...inTurn].some((scope) => scope.project === project)) return void closing.add(project);
+    closing.delete(project);
+    await (await loading)?.release(project);
   }
 
   async function changed(): Promise<void> {
@@ -62,6 +71,11 @@ export function createMcp(context: HostContext, processes: Processes) {
     return {
       tools: async (signal) => (await serviceIfUsed(scope.project))?.tools(scope.project, warn, signal) ?? [],
       instructions: async (signal) => (await serviceIfUsed(scope.project))?.instructions(scope.project, signal) ?? [],
+      beforeTurn: () => void inTurn.add(scope),
+      async afterTurn() {
+        inTurn.delete(scope);
+        if (closing.has(scope.project)) await release(scope.project);
+      },
     };
   }
 
@@ -82,7 +96,7 @@ export function createMcp(context: HostContext, processes: Processes) {
     methods,
     toolkit,
     commands: async (project: string) => [status, ...((await (await serviceIfUsed(project))?.prompts(project)) ?? [])],
-    release: async (project: string) => (await loading)?.release(project),
+    release,
     async close() {
       unwatchFile(userFile, onChange);
       await (await loading)?.close();

@@ -253,6 +253,32 @@ describe("a server's life", () => {
     expect(isAlive(server.seen("start")[0].pid)).toBe(false);
   });
 
+  test("closing the project lets a turn under way finish its calls first", async () => {
+    const server = stub();
+    const { host, project, model, conversation } = await startWithServers({ s: server.entry });
+    const closeThenCall = () =>
+      host.request("projects.close", { path: project }).then(() => call("s_echo", { text: "hi" }));
+    model.push(closeThenCall, "Done.");
+    await conversation.turn("Go");
+    expect(conversation.results()).toMatchObject([{ status: "ok", text: "hi" }]);
+    expect(isAlive(server.seen("start")[0].pid)).toBe(false);
+  });
+
+  test("a subagent shares its parent's server, and its questions and deny rules", async () => {
+    const server = stub();
+    const task = { calls: [{ name: "task", input: { tasks: [{ description: "Echo", assignment: "Echo it" }] } }] };
+    const script = [task, call("s_token"), call("s_echo", { text: "hi" }), "Echoed.", "Done."];
+    const settings = { tools: { approval: { task: "allow", mcp__s_token: "deny" } } };
+    const options = { script, settings, approvalMode: "custom", interactive: true };
+    const { conversation, reaches } = await startWithServers({ s: server.entry }, options);
+    await reaches("s", "ready");
+    await conversation.send("Go");
+    expect(await conversation.answer()).toMatchObject({ tool: "mcp__s_echo", requester: "Echo" });
+    await conversation.ended();
+    expect(server.seen("tools/call")).toMatchObject([{ name: "echo" }]);
+    expect(server.seen("start")).toHaveLength(1);
+  });
+
   test("an edit to mcp.json restarts only what it touches, and a broken file stops nothing", async () => {
     const [kept, changed] = [stub(), stub()];
     const { host, home, project, reaches } = await startWithServers(
