@@ -10,7 +10,7 @@ export class JsonFile<Data> {
     private readonly path: string,
     private readonly version: number,
     private readonly schema: z.ZodType<Data>,
-    private readonly empty: Data,
+    protected readonly empty: Data,
   ) {}
 
   read(): Data {
@@ -37,5 +37,16 @@ export class JsonFile<Data> {
 
   #unreadable(cause: string): Error {
     return new Error(`Cannot read ${this.path}: ${cause}. Mend it or move it away.`);
+  }
+}
+
+/** For what can be asked for again. One that is damaged counts as empty, so it stops no turn. */
+export class ReplaceableJsonFile<Data> extends JsonFile<Data> {
+  override read(): Data {
+    try {
+      return super.read();
+    } catch {
+      return this.empty;
+    }
   }
 }

@@ -1,14 +1,14 @@
 import { join } from "node:path";
 import * as z from "zod";
 import type { ModelInfo } from "../protocol/methods/providers.ts";
-import { JsonFile } from "./json-file.ts";
+import { ReplaceableJsonFile } from "./json-file.ts";
 
 /** The context sizes that servers gave with their lists of models, by `PROVIDER/ID`. A turn never asks for a list. */
 export class ListedWindows {
-  readonly #file: JsonFile<Record<string, number>>;
+  readonly #file: ReplaceableJsonFile<Record<string, number>>;
 
   constructor(home: string) {
-    this.#file = new JsonFile(join(home, "context-windows.json"), 1, z.record(z.string(), z.number()), {});
+    this.#file = new ReplaceableJsonFile(join(home, "context-windows.json"), 1, z.record(z.string(), z.number()), {});
   }
 
   get(ref: string): number | undefined {

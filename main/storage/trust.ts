@@ -4,7 +4,7 @@ import { join } from "node:path";
 import * as z from "zod";
 import { configuredGitHelpers } from "../approval/shell/git-helpers.ts";
 import type { Configured, TrustStatus } from "../protocol/methods/projects.ts";
-import { JsonFile } from "./json-file.ts";
+import { ReplaceableJsonFile } from "./json-file.ts";
 
 const MAX_SHOWN_BYTES = 1024 * 1024;
 const VIRTUAL_ENVIRONMENTS = [".venv", "venv"];
@@ -14,7 +14,7 @@ const answers = z.record(z.string(), z.object({ fingerprint: z.string(), trusted
 
 /** Which folders may run the programs that they name. An answer lapses when what they name changes. */
 export class TrustStore {
-  readonly #file: JsonFile<z.infer<typeof answers>>;
+  readonly #file: ReplaceableJsonFile<z.infer<typeof answers>>;
   readonly #listeners = new Set<(project: string) => void>();
 
   /** `forThisRun` is trusted without being remembered. */
@@ -22,7 +22,7 @@ export class TrustStore {
     home: string,
     private readonly forThisRun?: string,
   ) {
-    this.#file = new JsonFile(join(home, "trust.json"), 1, answers, {});
+    this.#file = new ReplaceableJsonFile(join(home, "trust.json"), 1, answers, {});
   }
 
   isTrusted(project: string): boolean {

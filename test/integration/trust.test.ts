@@ -46,3 +46,12 @@ test("a repository's git helper runs unasked only once the folder is trusted", a
   await conversation.turn("status");
   expect(existsSync(join(project, "helped"))).toBe(true);
 });
+
+test("damaged files of answers and context sizes stop no turn and trust nothing", async () => {
+  const { conversation, host, home, project } = await startConversation({ script: ["Hello."] });
+  for (const name of ["trust.json", "context-windows.json"]) writeFileSync(join(home, name), '{"vers');
+  expect(await conversation.turn("Hi")).toBe("finished");
+  expect((await host.request("trust.status", { project })).state).toBe("unasked");
+  await conversation.send("/trust");
+  expect((await host.request("trust.status", { project })).state).toBe("trusted");
+});
