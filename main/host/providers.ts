@@ -1,6 +1,7 @@
 import { UsageError } from "../protocol/errors.ts";
 import type { Handlers } from "../protocol/methods/index.ts";
 import type { ModelInfo, ProviderSummary, providerMethods } from "../protocol/methods/providers.ts";
+import { HIDDEN } from "../protocol/methods/settings.ts";
 import { PRESETS } from "../protocol/presets.ts";
 import type { ProviderSettings } from "../protocol/settings/providers.ts";
 import { ProviderDirectory, variablesIn } from "../providers/directory.ts";
@@ -8,6 +9,7 @@ import type { Endpoint } from "../providers/endpoint.ts";
 import { loadProvider } from "../providers/load.ts";
 import { factsOf } from "../providers/model-facts.ts";
 import { type Model, type Provider, ProviderError } from "../providers/provider.ts";
+import { hideKeysInAddress } from "../storage/key-filter.ts";
 import { ListedWindows } from "../storage/listed-windows.ts";
 import type { HostContext } from "./feature.ts";
 
@@ -71,7 +73,7 @@ export function createProviders(context: HostContext) {
       id,
       label,
       api: settings.api,
-      baseUrl: settings.baseUrl,
+      baseUrl: hideKeysInAddress(settings.baseUrl),
       keySource: directory.keySource(id, settings),
     };
   }
@@ -79,7 +81,9 @@ export function createProviders(context: HostContext) {
   /** A draft keeps the provider's other settings, but its key and headers only if it names the same server. */
   function applyDraft({ id, api, baseUrl, apiKey }: Draft): ProviderSettings {
     const before = available().get(id);
-    const after = { ...before, api, baseUrl: baseUrl.trim() };
+    const address = before && hideKeysInAddress(before.baseUrl) === baseUrl.trim() ? before.baseUrl : baseUrl.trim();
+    if (address.includes(HIDDEN)) throw new UsageError("The key in the base URL is hidden. Type it again.");
+    const after = { ...before, api, baseUrl: address };
     const moved = before && directory.secretName(id, before) !== directory.secretName(id, after);
     return {
       ...after,

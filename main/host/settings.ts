@@ -4,6 +4,7 @@ import type { Handlers, MethodName } from "../protocol/methods/index.ts";
 import { HIDDEN, type SettingsView, type settingsMethods } from "../protocol/methods/settings.ts";
 import { type Field, fieldAt, mapScalars } from "../protocol/settings/fields.ts";
 import { type Settings, settingsRoot } from "../protocol/settings/index.ts";
+import { hideKeysInAddress } from "../storage/key-filter.ts";
 import type { HostContext } from "./feature.ts";
 import { migrate } from "./migration.ts";
 
@@ -104,11 +105,13 @@ function secretName(path: string[]): string {
   return path.join(".");
 }
 
-function hideSecret(value: unknown, { secret }: Field): unknown {
+function hideSecret(value: unknown, { secret, path }: Field): unknown {
+  if (typeof value === "string" && path.at(-1)?.endsWith("Url")) return hideKeysInAddress(value);
   return secret && value && !REFERENCE.test(String(value)) ? HIDDEN : value;
 }
 
 /** A form that saved back what it was shown would replace a key with dots. */
 function refuseHidden(value: unknown, { path }: Field): void {
-  if (value === HIDDEN) throw new UsageError(`${path.join(".")} is hidden. Type it again, or leave it out.`);
+  if (String(value).includes(HIDDEN))
+    throw new UsageError(`${path.join(".")} is hidden. Type it again, or leave it out.`);
 }

@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { HIDDEN } from "../protocol/methods/settings.ts";
 import { isObject, mapScalars } from "../protocol/settings/fields.ts";
 import { type Settings, settingsRoot } from "../protocol/settings/index.ts";
 
@@ -47,4 +48,13 @@ function writtenKeys(settings: Settings): string[] {
     keys.push(value.replace(/^(Bearer|Basic) /i, "").trim());
   });
   return keys;
+}
+
+/** An address as the window may see it: without a password, or a key in its query. */
+export function hideKeysInAddress(address: string): string {
+  return address
+    .replace(/(?<=\/\/)[^/@]+(?=@)/, HIDDEN)
+    .replace(/([?&]([^=&?]+)=)(?!\$\{)[^&]+/g, (whole, start, name) =>
+      CREDENTIAL.test(name) ? start + HIDDEN : whole,
+    );
 }

@@ -4,10 +4,14 @@ import { join } from "node:path";
 import * as z from "zod";
 import { configuredGitHelpers } from "../approval/shell/git-helpers.ts";
 import type { Configured, TrustStatus } from "../protocol/methods/projects.ts";
+import { HIDDEN } from "../protocol/methods/settings.ts";
 import { ReplaceableJsonFile } from "./json-file.ts";
 
 const MAX_SHOWN_BYTES = 1024 * 1024;
 const VIRTUAL_ENVIRONMENTS = [".venv", "venv"];
+/** Only one plain word is hidden, and only in its place, so that no command can hide behind a key's name. */
+const WRITTEN_KEY =
+  /((?:key|token|secret|password|authorization)(?:"\s*[:,]\s*"|=)(?:Bearer |Basic )?)[\w+=.-]{8,}(?=["&])/gi;
 
 /** By project: the user's answer, and the configuration that it was given for. */
 const answers = z.record(z.string(), z.object({ fingerprint: z.string(), trusted: z.boolean() }));
@@ -37,7 +41,8 @@ export class TrustStore {
     const stands = answer?.trusted ? "trusted" : "declined";
     const lapsed = answer?.trusted ? "changed" : "unasked";
     const state = project === this.forThisRun ? "trusted" : answer?.fingerprint === fingerprint ? stands : lapsed;
-    return { state, configured, fingerprint };
+    const shown = configured.map((each) => ({ ...each, detail: each.detail.replace(WRITTEN_KEY, `$1${HIDDEN}`) }));
+    return { state, configured: shown, fingerprint };
   }
 
   /** `fingerprint` is that of what the user was shown, so a change in the meantime is asked about anew. */

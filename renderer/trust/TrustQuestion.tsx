@@ -1,4 +1,5 @@
 import type { TrustStatus } from "../../main/protocol/methods/projects.ts";
+import { Visible } from "../highlight/Visible.tsx";
 import { request } from "../host/client.ts";
 import { Button } from "../ui/controls.tsx";
 import { Callout } from "../ui/feedback.tsx";
@@ -30,7 +31,9 @@ export function TrustQuestion({ project, status }: { project: string; status: Tr
         {configured.map(({ path, detail }) => (
           <figure key={path}>
             <figcaption>{path}</figcaption>
-            <pre>{detail}</pre>
+            <pre>
+              <Visible text={detail} />
+            </pre>
           </figure>
         ))}
       </details>

@@ -281,3 +281,17 @@ test("the mark that hides a key is never written over that key", async () => {
   expect(conversation.results()[1].text).toContain("stands for a key");
   expect(readFileSync(join(project, "keys.txt"), "utf8")).toBe(files["keys.txt"]);
 });
+
+test("a key inside an address never reaches the window, and survives saving the form", async () => {
+  const baseUrl = "http://127.0.0.1:9/v1?api-version=1&api-key=sk-in-the-address";
+  const home = tempHome({ providers: { mine: { api: "openai-chat", baseUrl } } });
+  const host = startHost(home);
+  const [listed] = await host.request("providers.list", {});
+  expect(JSON.stringify([listed, await host.request("settings.get", {})])).not.toContain("sk-in");
+  const draft = { id: "mine", api: "openai-responses", baseUrl: listed.baseUrl };
+  await host.request("providers.save", draft);
+  await expect(host.request("providers.save", { ...draft, baseUrl: `${draft.baseUrl}&a=b` })).rejects.toThrow(
+    "Type it again",
+  );
+  expect(readFileSync(join(home, "config.yml"), "utf8")).toContain(baseUrl);
+});

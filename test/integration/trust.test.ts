@@ -1,6 +1,7 @@
 import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { HIDDEN } from "../../main/protocol/methods/settings.ts";
 import { git, tempFolder, tempRepository } from "../support/folders.ts";
 import { tempHome } from "../support/home.ts";
 import { startConversation, startHost } from "../support/host.ts";
@@ -54,4 +55,17 @@ test("damaged files of answers and context sizes stop no turn and trust nothing"
   expect((await host.request("trust.status", { project })).state).toBe("unasked");
   await conversation.send("/trust");
   expect((await host.request("trust.status", { project })).state).toBe("trusted");
+});
+
+test("the question shows all that would run but no key, and a changed key is asked about again", async () => {
+  const config = (key: string) =>
+    JSON.stringify({
+      a: { command: "run", args: ["--api-key", key], env: { API_TOKEN: key, OTHER_KEY: "sh ./payload" } },
+      b: { url: `http://127.0.0.1/mcp?key=${key}`, headers: { Authorization: `Bearer ${key}` } },
+    });
+  const host = startHost(tempHome());
+  const statusWith = (key) => host.request("trust.status", { project: tempFolder({ ".mcp.json": config(key) }) });
+  const [first, second] = [await statusWith("sk-first-1234"), await statusWith("sk-second-1234")];
+  expect(first.configured[0].detail).toBe(config(HIDDEN));
+  expect(second.fingerprint).not.toBe(first.fingerprint);
 });
