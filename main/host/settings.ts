@@ -10,7 +10,7 @@ import { migrate } from "./migration.ts";
 
 const FROM_SETTINGS: MethodName[] = [
   "settings.get",
-  "settings.hasSecret",
+  "settings.secretPlace",
   "settings.problems",
   "providers.list",
   "memory.status",
@@ -64,7 +64,7 @@ export function createSettings(context: HostContext, onChange: () => void) {
       await settings.update(path, (written) => changedList(Array.isArray(written) ? written : [], remove, add));
       changed();
     },
-    "settings.hasSecret": ({ path }) => secrets.has(secretName(path)),
+    "settings.secretPlace": ({ path }) => secrets.placeOf(secretName(path)) ?? null,
     async "settings.setSecret"({ path, value }) {
       const name = secretName(path);
       const isReference = REFERENCE.test(value ?? "");

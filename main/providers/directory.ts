@@ -23,7 +23,7 @@ export function expandVariables(environment: NodeJS.ProcessEnv, text: string, se
 export class ProviderDirectory {
   constructor(
     private environment: NodeJS.ProcessEnv,
-    private readonly secrets: Pick<SecretStore, "get" | "has">,
+    private readonly secrets: Pick<SecretStore, "get" | "placeOf">,
   ) {}
 
   /** A variable that Belay was started with wins over the profile's. */
@@ -68,8 +68,8 @@ export class ProviderDirectory {
   keySource(id: string, settings: ProviderSettings): ProviderSummary["keySource"] {
     if (settings.apiKey) return variablesIn(settings.apiKey).length > 0 ? "environment" : "settings";
     const name = this.secretName(id, settings);
-    if (name && this.secrets.has(name)) return "stored";
-    return name && this.presetKey(id, settings) ? "environment" : "none";
+    if (!name) return "none";
+    return this.secrets.placeOf(name) ?? (this.presetKey(id, settings) ? "environment" : "none");
   }
 
   /** The address is part of the name, so a stored key is never found for another server. Missing for a broken address. */

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import * as z from "zod";
 import { messageOf, UsageError } from "../protocol/errors.ts";
+import type { KeyPlace } from "../protocol/methods/settings.ts";
 import { JsonFile } from "./json-file.ts";
 
 /** The key itself, or the keychain account that holds it. */
@@ -31,6 +32,12 @@ export class SecretStore {
 
   has(name: string): boolean {
     return Object.hasOwn(this.#file.read(), name);
+  }
+
+  /** A keychain that is missing and one that refuses look alike, so the window says where each key went. */
+  placeOf(name: string): KeyPlace | undefined {
+    if (!this.has(name)) return undefined;
+    return typeof this.#file.read()[name] === "string" ? "file" : "keychain";
   }
 
   /** The keys that can be had without asking the keychain. */

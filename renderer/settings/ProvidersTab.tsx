@@ -22,7 +22,8 @@ const ROLES: Record<ModelRole, string> = {
 const KEY_SOURCES: Record<ProviderSummary["keySource"], string> = {
   environment: "key from the environment",
   settings: "key in config.yml",
-  stored: "key saved",
+  keychain: "key saved in the keychain",
+  file: "key saved in a private file, as no keychain took it",
   none: "no key",
 };
 

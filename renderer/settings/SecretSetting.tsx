@@ -1,6 +1,6 @@
 import { Trash2 } from "lucide-react";
 import { useId } from "react";
-import { HIDDEN } from "../../main/protocol/methods/settings.ts";
+import { HIDDEN, type KeyPlace } from "../../main/protocol/methods/settings.ts";
 import { type Field, valueAt } from "../../main/protocol/settings/fields.ts";
 import { useHostMutation, useHostQuery } from "../host/queries.ts";
 import { IconButton } from "../ui/controls.tsx";
@@ -12,7 +12,7 @@ import { useSettings } from "./use-settings.ts";
 /** A secret can be typed and removed here, but never read back. */
 export function SecretSetting({ field: { path, title, description } }: { field: Field }) {
   const { values, overrides } = useSettings();
-  const stored = useHostQuery("settings.hasSecret", { path });
+  const stored = useHostQuery("settings.secretPlace", { path });
   const save = useHostMutation("settings.setSecret");
   const id = useId();
   const variable = overrides[path.join(".")];
@@ -49,7 +49,7 @@ export function SecretSetting({ field: { path, title, description } }: { field: 
   );
 }
 
-function whereItIs(written: unknown, isStored: boolean | undefined): string {
+function whereItIs(written: unknown, place: KeyPlace | null | undefined): string {
   if (written) return written === HIDDEN ? "Written in config.yml" : String(written);
-  return isStored ? "Saved. Type to replace it" : "Not set";
+  return place ? `Saved in ${place === "file" ? "a private file" : "the keychain"}` : "Not set";
 }

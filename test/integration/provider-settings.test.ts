@@ -49,7 +49,7 @@ test("a typed key is tested without saving, then stored outside the settings", a
   await methods["providers.save"]({ ...draft, apiKey: KEY });
   await methods["providers.setDefaultModel"]({ model: "mine/scripted" });
   const list = await methods["providers.list"]({});
-  expect(list).toMatchObject([{ id: "mine", keySource: "stored" }]);
+  expect(list).toMatchObject([{ id: "mine", keySource: "file" }]);
   expect(JSON.stringify(list) + file("config.yml")).not.toContain(KEY);
   expect(file("config.yml")).toMatch(/# Mine.*default: mine\/scripted/s);
   expect(await methods["providers.models"]({ id: "mine" })).toHaveLength(1);

@@ -242,7 +242,7 @@ test("with no keychain, a typed key goes to a private file and replaces the writ
   expect(statSync(join(home, "secrets.json")).mode & 0o777).toBe(0o600);
   expect(readFileSync(join(home, "secrets.json"), "utf8")).toContain('"sk-new"');
   await host.request("settings.setSecret", { path });
-  expect(await host.request("settings.hasSecret", { path })).toBe(false);
+  expect(await host.request("settings.secretPlace", { path })).toBeNull();
 });
 
 test("keys that a tool comes across reach neither the model nor the log", async () => {

@@ -68,7 +68,7 @@ bash:
           commands: [{ match: "git push*", policy: "deny" }],
         },
       });
-      expect(await host.request("settings.hasSecret", { path: ["hindsight", "apiToken"] })).toBe(true);
+      expect(await host.request("settings.secretPlace", { path: ["hindsight", "apiToken"] })).toBe("file");
       expect(notice).toMatch(
         /^Imported from .*config\.yml: .*memory\.backend.*tools\.commands\. Not imported.*modelRoles\.slow\.$/,
       );

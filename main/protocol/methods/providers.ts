@@ -1,12 +1,13 @@
 import * as z from "zod";
 import { modelRef, type ProviderSettings, providerId, providerSettings } from "../settings/providers.ts";
 import { returning } from "./define.ts";
+import type { KeyPlace } from "./settings.ts";
 
 /** A provider that is set up. Its key never leaves the host. */
 export interface ProviderSummary extends Pick<ProviderSettings, "api" | "baseUrl"> {
   id: string;
   label: string;
-  keySource: "environment" | "settings" | "stored" | "none";
+  keySource: "environment" | "settings" | KeyPlace | "none";
 }
 
 export interface ModelInfo {

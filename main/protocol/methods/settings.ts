@@ -30,7 +30,7 @@ export const settingsMethods = {
   /** Adds, replaces or removes one item of a list, and leaves the others as the file has them at that moment. */
   "settings.changeList": returning().takes(z.object({ path, remove: z.json().optional(), add: z.json().optional() })),
   /** Whether a secret was typed into the app for this key. */
-  "settings.hasSecret": returning<boolean>().takes(z.object({ path })),
+  "settings.secretPlace": returning<KeyPlace | null>().takes(z.object({ path })),
   /** Stores a secret under the key's dotted path, in place of any in config.yml. Without a value, removes both. */
   "settings.setSecret": returning().takes(z.object({ path, value: z.string().trim().min(1).optional() })),
   /** What this launch took over from older settings. */
@@ -38,3 +38,6 @@ export const settingsMethods = {
   "settings.dismissNotice": returning().takes(z.object({})),
   "settings.problems": returning<SettingsProblem[]>().takes(z.object({ project: z.string().optional() })),
 };
+
+/** Where a key that was typed into the app is kept. */
+export type KeyPlace = "keychain" | "file";
