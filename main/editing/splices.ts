@@ -1,4 +1,5 @@
 import { inWorker } from "./background.ts";
+import { encoderFor } from "./exact-bytes.ts";
 import { type Difference, diffLines, isPlain, trimCommon } from "./line-diff.ts";
 import { type Range, shift } from "./ranges.ts";
 import type { TextFile } from "./text-file.ts";
@@ -84,9 +85,12 @@ export function applySplices(file: TextFile, splices: readonly Splice[], name: s
   let next = 0;
   for (const splice of splices) {
     copy(next, splice.start);
+    let encode: ((text: string) => Buffer) | undefined;
     let typed = "";
     const flush = () => {
-      if (typed) parts.push(encodeExactly(file, splice, typed, name));
+      if (!typed) return;
+      encode ??= encoderFor(file, splice, name);
+      parts.push(encode(typed));
       typed = "";
     };
     for (const { text, copyOf, ending = "\n" } of splice.rows) {
@@ -106,21 +110,4 @@ export function applySplices(file: TextFile, splices: readonly Splice[], name: s
   const bytes = Buffer.concat([encoding.bom, ...parts]);
   const endsInNewline = splices.at(-1)?.endsInNewline ?? file.endsInNewline;
   return endsInNewline ? bytes : bytes.subarray(0, bytes.length - encoding.encode(lastEnding).length);
-}
-
-function encodeExactly(file: TextFile, { start, end }: Range, text: string, name: string): Buffer {
-  const { encode, decode, name: encodingName } = file.encoding;
-  const old = file.slice(start, end);
-  if (text.includes("\uFFFD") && !encode(decode(old)).equals(old)) {
-    throw new Error(
-      `Near line ${start + 1}, ${name} has bytes that are not valid ${encodingName}. They show as U+FFFD, and ` +
-        "writing that back would destroy them. Leave the line alone, or replace them with the real characters.",
-    );
-  }
-  const bytes = encode(text);
-  if (decode(bytes) === text) return bytes;
-  const misfit = [...text].find((character) => decode(encode(character)) !== character) ?? text;
-  throw new Error(
-    `${name} is in ${encodingName}, which cannot hold ${JSON.stringify(misfit)}. Use an escape or other text.`,
-  );
 }

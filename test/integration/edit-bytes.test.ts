@@ -108,3 +108,12 @@ test.each([
   await expect(tools.plan("replace", { path, old: "a", new: "b" })).rejects.toThrow(reason);
   await expect(tools.plan("write", { path, content: "b" })).rejects.toThrow(reason);
 });
+
+test("a character that Shift JIS has two codes for keeps its own on an edited line", async () => {
+  const prose = iconv.encode("こんにちは、世界です。これは日本語の文章です\n".repeat(3), "cp932").toString("latin1");
+  const mixed = "\x87\x90 \x81\xe0 y=1\n";
+  const tools = fileTools({ f: bytes(`${prose}\x87\x90 \xed\x40 x=1\n${mixed}`) });
+  await tools.call("replace", { path: "f", old: "x=1", new: "x=2" });
+  await expect(tools.call("replace", { path: "f", old: "y=1", new: "y=2" })).rejects.toThrow("look alike");
+  expect(tools.onDisk("f")).toBe(`${prose}\x87\x90 \xed\x40 x=2\n${mixed}`);
+});
