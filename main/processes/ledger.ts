@@ -7,7 +7,7 @@ import type { IPty } from "node-pty";
 import { appFile } from "../storage/app-files.ts";
 import { identityOf } from "../storage/process-identity.ts";
 import { reapAbandoned, writeRecord } from "./ledger-record.ts";
-import { endTree, membersOf, type Tree } from "./process-tree.ts";
+import { endTree, lockLimitOf, membersOf, type Tree } from "./process-tree.ts";
 
 export interface Tracked<Child> {
   child: Child;
@@ -35,10 +35,12 @@ export class Ledger {
   }
 
   /** Starts a child, whose environment must include `mark`: `track((mark) => spawn(file, { env: { ...env, ...mark } }))`. */
-  track<Child extends ChildProcess | IPty>(start: (mark: Record<string, string>) => Child): Tracked<Child> {
+  track<Child extends ChildProcess | IPty>(
+    start: (mark: Record<string, string>, lockLimit: number) => Child,
+  ): Tracked<Child> {
     const folder = this.#ownFolder();
     const mark = `BELAY_CHILD_${randomBytes(8).toString("hex")}`;
-    const child = start({ [mark]: "1" });
+    const child = start({ [mark]: "1" }, lockLimitOf(mark));
     const tree: Tree = { mark, root: child.pid };
     let ending: Promise<void> | undefined;
     const release = () => this.#remove(tree);

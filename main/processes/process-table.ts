@@ -11,6 +11,8 @@ export interface ProcessRow {
   session: number;
   /** The environment that it started with; empty where we may not see it. */
   environment: string;
+  /** Its limit on file locks, where Linux tells of one. */
+  lockLimit?: number;
 }
 
 const ROWS_BETWEEN_PAUSES = 64;
@@ -27,7 +29,8 @@ export async function listProcesses(youngerThan?: number): Promise<ProcessRow[]>
   for (const pid of candidates(youngerThan)) {
     const [state, parent, , session] = statusOf(pid) ?? [];
     if (!state) continue;
-    rows.push({ pid, parent: Number(parent), session: Number(session), environment: await environmentOf(pid) });
+    const environment = await environmentOf(pid);
+    rows.push({ pid, parent: Number(parent), session: Number(session), environment, lockLimit: lockLimitIn(pid) });
     if (rows.length % ROWS_BETWEEN_PAUSES === 0) await setImmediate();
   }
   return rows;
@@ -39,6 +42,11 @@ async function environmentOf(pid: number): Promise<string> {
   // It is empty in the middle of exec, which is just where `setsid server &` is when its command ends.
   for (let waited = 0; waited < MAX_EXEC_MS && isLoadingProgram(pid); waited++) await sleep(1);
   return readProc(`${pid}/environ`);
+}
+
+function lockLimitIn(pid: number): number | undefined {
+  const limit = /^Max file locks +(\d+)/m.exec(readProc(`${pid}/limits`))?.[1];
+  return limit === undefined ? undefined : Number(limit);
 }
 
 function isLoadingProgram(pid: number): boolean {

@@ -11,12 +11,20 @@ export interface Tree {
   root?: number;
 }
 
+/**
+ * A daemon such as nginx or Redis leaves its session, loses its parent and overwrites its environment. It keeps its
+ * resource limits, so a shell also marks its commands with this limit on file locks, which Linux does not enforce.
+ */
+export function lockLimitOf(mark: string): number {
+  return Number.parseInt(mark.slice(-12), 16);
+}
+
 const GRACE_MS = 1000;
 const GIVE_UP_MS = 3000;
 
 export async function membersOf({ mark, root }: Tree, youngerThan?: number): Promise<number[]> {
   const rows = await listProcesses(youngerThan);
-  const members = new Set<number>();
+  const members = new Set(rows.filter((row) => row.lockLimit === lockLimitOf(mark)).map(({ pid }) => pid));
   const isOurs = (pid: number) => pid === root || members.has(pid);
   for (let known = -1; known !== members.size; ) {
     known = members.size;

@@ -52,11 +52,11 @@ export class PtyShell {
     const folder = ledger.scratchFolder();
     const token = randomBytes(8).toString("hex");
     this.#files = { request: join(folder, "request"), state: join(folder, "state") };
-    // -p keeps BASH_ENV, exported functions and inherited options away from the script.
-    const args = ["-p", "-c", shellScript(token, this.#files), "bash"];
-    this.#tracked = ledger.track((mark) =>
-      pty.spawn(bash, args, { name: "xterm-256color", cwd: folder, env: { ...variables, ...mark } }),
-    );
+    this.#tracked = ledger.track((mark, lockLimit) => {
+      // -p keeps BASH_ENV, exported functions and inherited options away from the script.
+      const args = ["-p", "-c", shellScript(token, this.#files, lockLimit), "bash"];
+      return pty.spawn(bash, args, { name: "xterm-256color", cwd: folder, env: { ...variables, ...mark } });
+    });
     this.#tracked.child.onData(
       splitMessages(token, {
         output: (text) => this.#onOutput(text),

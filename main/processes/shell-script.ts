@@ -40,7 +40,7 @@ export function tell(token: string, message: string): string {
  * that no command can wedge or redefine it, and it outlives the output, of which node-pty would lose the end.
  * It is one line, so that bash's messages count lines from the start of the command.
  */
-export function shellScript(token: string, files: { request: string; state: string }): string {
+export function shellScript(token: string, files: { request: string; state: string }, lockLimit: number): string {
   const request = quote(files.request);
   const state = quote(files.state);
   const save = `builtin pwd ${ON_WINDOWS ? "-W" : ""}; builtin printf '\\0'; builtin export -p`;
@@ -63,6 +63,7 @@ export function shellScript(token: string, files: { request: string; state: stri
     // Turning each line end into two characters halves the speed of a PTY.
     "command -p stty -opost",
     "exec 2>/dev/null",
+    `ulimit -S -x ${lockLimit}`,
     ...Object.entries(WITHOUT_TERMINAL).map(
       ([name, input]) =>
         `type -P ${name} >/dev/null && ${name}() { command ${name} "$@" ${input} 2>&1 | cat; return $((PIPESTATUS[0])); }`,

@@ -97,6 +97,14 @@ describe("ending a tree", () => {
     await eventually(() => isAlive(pid)).toBe(false);
   });
 
+  test.runIf(process.platform === "linux")("a daemon without parent, session or environment is a job too", async () => {
+    const { bash, methods, project } = open();
+    const { view } = await bash(`(setsid env -i ${STUBBORN} >/dev/null 2>&1 &); until [ -s child.pid ]; do :; done`);
+    const pid = await pidIn(project);
+    await methods["jobs.stop"]({ id: view.jobId });
+    await eventually(() => isAlive(pid)).toBe(false);
+  });
+
   test("a timeout does too, and says so", async () => {
     const { bash, project } = open();
     const result = await bash(`echo early; ${STUBBORN}`, { timeout: 2 });
