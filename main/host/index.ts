@@ -75,6 +75,7 @@ export function createHost({ environment, interactive, trustedProject }: HostOpt
     store,
     drafts,
     resolveModel: providers.resolveModel,
+    environmentKeys: () => processes.environment.keys(),
     commands: [conversationCommands, trust.commands, memory.commands, shell.commands, mcp.commands, ownCommands(home)],
     createToolkits: (scope, session) => [
       createFileToolkit(scope, home),

@@ -35,6 +35,8 @@ export interface SessionParts {
   store: ConversationStore;
   drafts: DraftStore;
   resolveModel(ref: string): Promise<Model>;
+  /** The keys that Belay has from environment variables. */
+  environmentKeys(): string[];
   createToolkits(scope: ToolScope, session: Session): Toolkit[];
   commands: CommandSource[];
 }
@@ -129,7 +131,8 @@ export class Session {
   readonly limitOutput = (text: string) =>
     truncateMiddle(text, outputLimits(this.#settings().tools), this.scope.artifacts);
 
-  readonly keyFilter = () => new KeyFilter(this.#settings(), this.parts.context.secrets.atHand());
+  readonly keyFilter = () =>
+    new KeyFilter(this.#settings(), [...this.parts.context.secrets.atHand(), ...this.parts.environmentKeys()]);
 
   async choose(choices: Choices): Promise<void> {
     if (choices.model) await this.parts.resolveModel(choices.model);
@@ -190,7 +193,8 @@ export class Session {
       project: this.project,
       directory: transcript.log.directory,
       // One numbering for a conversation and its subagents, so that a report can point to an artifact.
-      artifacts: parent?.artifacts ?? new Artifacts(join(parts.store.directoryOf(rootOf(id)), "artifacts")),
+      artifacts:
+        parent?.artifacts ?? new Artifacts(join(parts.store.directoryOf(rootOf(id)), "artifacts"), this.keyFilter),
       parent,
       entries: () => transcript.state.entries,
       model: (role) => {

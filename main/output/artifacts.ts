@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, openSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { codeOf } from "../protocol/errors.ts";
+import type { KeyFilter } from "../storage/key-filter.ts";
 
 const SCHEME = "artifact://";
 
@@ -8,7 +9,11 @@ const SCHEME = "artifact://";
 export class Artifacts {
   #next: number | undefined;
 
-  constructor(private readonly directory: string) {}
+  constructor(
+    private readonly directory: string,
+    /** What must be kept out of them. */
+    readonly keyFilter?: () => KeyFilter,
+  ) {}
 
   /** Opens a new, empty artifact for writing. The caller closes `fd`. */
   create(): { url: string; fd: number } {

@@ -1,4 +1,5 @@
 import type { Elided } from "../protocol/views/command.ts";
+import type { KeyFilter } from "../storage/key-filter.ts";
 import type { Artifacts } from "./artifacts.ts";
 import type { OutputLimits } from "./limits.ts";
 import { type Saved, Spill } from "./spill.ts";
@@ -18,13 +19,28 @@ export class Cutter {
   #bytes = 0;
   #lineEnds = 0;
   #spill: Spill | undefined;
+  #keys: KeyFilter | undefined;
+  #held = "";
 
   constructor(
     private readonly limits: OutputLimits,
     private readonly artifacts: Artifacts,
   ) {}
 
+  /** Keys are hidden first, since a cut through one would leave a part that nothing recognises. */
   write(text: string): void {
+    this.#keys ??= this.artifacts.keyFilter?.();
+    const { safe, held } = this.#keys?.hideSoFar(this.#held + text) ?? { safe: text, held: "" };
+    this.#held = held;
+    this.#keep(safe);
+  }
+
+  finish(): BoundedText {
+    this.#keep(this.#held);
+    return this.#spill ? this.#headAndTail(this.#spill.close(this.#bytes)) : this.#whole();
+  }
+
+  #keep(text: string): void {
     const bytes = Buffer.byteLength(text);
     this.#bytes += bytes;
     this.#lineEnds += countLineEnds(text);
@@ -39,10 +55,6 @@ export class Cutter {
     }
     this.#start += text;
     if (this.#bytes > this.limits.spillThreshold) this.#spill = this.#spillStart();
-  }
-
-  finish(): BoundedText {
-    return this.#spill ? this.#headAndTail(this.#spill.close(this.#bytes)) : this.#whole();
   }
 
   #spillStart(): Spill {

@@ -28,6 +28,7 @@ export class Environment {
   /** Why the profile could not be read, once `login` has settled. */
   notice: string | undefined;
   readonly #login: Promise<Variables>;
+  #profile: Variables = {};
 
   constructor(private readonly options: Options) {
     const inherited = filterVariables(options.inherited, () => true);
@@ -46,11 +47,19 @@ export class Environment {
     return filterVariables(login, (name) => !keys.has(name) && !ELECTRON_VARIABLE.test(name));
   }
 
+  /** The values of the variables that children do not get, as far as they are known. */
+  keys(): string[] {
+    const { keyVariables, inherited } = this.options;
+    const values = keyVariables().flatMap((name) => [inherited[name], this.#profile[name]]);
+    return values.flatMap((value) => value?.trim() ?? []);
+  }
+
   async #probe(inherited: Variables): Promise<Variables> {
     // Starting a process takes a few milliseconds, which the window should have first.
     await new Promise(setImmediate);
     try {
       const profile = await askLoginShell(inherited, this.options);
+      this.#profile = profile;
       return { ...inherited, ...profile, PATH: mergePaths(inherited.PATH, profile.PATH) };
     } catch (error) {
       this.notice = `Your shell profile could not be read (${messageOf(error)}), so commands may not find your tools. Check the profile, then restart Belay.`;

@@ -11,12 +11,19 @@ const CREDENTIAL = /auth|key|token|secret|password/i;
 export class KeyFilter {
   readonly #keys: string[];
 
-  constructor(settings: Settings, typed: string[]) {
-    this.#keys = [...writtenKeys(settings), ...typed].filter((key) => key.length >= SHORTEST_KEY);
+  constructor(settings: Settings, others: string[]) {
+    this.#keys = [...writtenKeys(settings), ...others].filter((key) => key.length >= SHORTEST_KEY);
   }
 
   hide<Data>(data: Data): Data {
     return this.#keys.length > 0 ? (this.#hideIn(data) as Data) : data;
+  }
+
+  /** Splits a stream's latest text into what is safe to pass on, and an end that may be the start of a key. */
+  hideSoFar(text: string): { safe: string; held: string } {
+    const hidden = this.hide(text);
+    const cut = Math.min(hidden.length, ...this.#keys.map((key) => startOfUnfinished(hidden, key)));
+    return { safe: hidden.slice(0, cut), held: hidden.slice(cut) };
   }
 
   /** A model that writes back a file as it read it would put the mark in place of the key. */
@@ -34,6 +41,14 @@ export class KeyFilter {
     if (!isObject(data)) return data;
     return Object.fromEntries(Object.entries(data).map(([name, value]) => [name, this.#hideIn(value)]));
   }
+}
+
+function startOfUnfinished(text: string, key: string): number {
+  const first = key.charAt(0);
+  for (let at = text.indexOf(first, text.length - key.length); at !== -1; at = text.indexOf(first, at + 1)) {
+    if (key.startsWith(text.slice(at))) return at;
+  }
+  return text.length;
 }
 
 function markFor(key: string): string {
