@@ -26,6 +26,8 @@ export interface Gate extends Authority {
   takesImages: boolean;
   limitOutput(text: string): string;
   keyFilter(): KeyFilter;
+  /** A last line for each result. */
+  footnote?: string;
   signal: AbortSignal;
 }
 
@@ -60,7 +62,7 @@ export function skipCall(gate: Gate, call: ToolCall, text: string): void {
   record(gate, call, { status: "notRun", text });
 }
 
-type Runner = Pick<Gate, "transcript" | "signal" | "limitOutput" | "keyFilter">;
+type Runner = Pick<Gate, "transcript" | "signal" | "limitOutput" | "keyFilter" | "footnote">;
 
 /** Runs and records what the user has asked for in person, which leaves nothing to judge. */
 export async function runForUser(runner: Runner, id: string, plan: Plan): Promise<void> {
@@ -160,8 +162,9 @@ async function run(gate: Runner, call: Pick<ToolCall, "id">, { plan, by, rule, .
 function record(gate: Runner, call: Pick<ToolCall, "id">, outcome: Outcome): void {
   const { status, images = [], bounded, durationMs, byUser, ...shown } = outcome;
   const { text, view } = gate.keyFilter().hide(shown);
+  const limited = bounded ? text : gate.limitOutput(text);
   const content = [
-    { type: "text" as const, text: bounded ? text : gate.limitOutput(text) },
+    { type: "text" as const, text: gate.footnote ? `${limited}\n${gate.footnote}` : limited },
     ...images.map(({ mediaType, bytes }) => gate.transcript.images.save(mediaType, bytes)),
   ];
   gate.transcript.append({ type: "result", callId: call.id, status, content, view, durationMs, byUser });

@@ -9,6 +9,8 @@ import { announcePlanMode } from "./plan-mode.ts";
 
 const MAX_UNFINISHED_REPLIES = 3;
 const MAX_REPEATED_FAILURES = 5;
+/** Polling repeats a call for good reason, so these only remark on it. */
+const NOTED_REPEATS = [20, 100, 1000];
 const MAX_PARALLEL_CALLS = 8;
 
 interface Loop {
@@ -25,7 +27,8 @@ export async function runLoop({ gate, model, setup, compactor, deliverInbox }: L
   const { transcript, signal } = gate;
   const tell = (text: string) => transcript.append({ type: "notice", level: "warning", text, forModel: true });
   let unfinished = 0;
-  let failures = { calls: "", count: 0 };
+  const countFailures = createStreak();
+  const countRepeats = createStreak();
   deliverInbox();
   for (;;) {
     signal.throwIfAborted();
@@ -46,15 +49,15 @@ export async function runLoop({ gate, model, setup, compactor, deliverInbox }: L
     }
     unfinished = 0;
 
-    const statuses = await runCalls(gate, calls);
+    const signature = calls.length > 0 ? signatureOf(calls) : undefined;
+    const statuses = await runCalls(remarkOnRepeats(gate, countRepeats(signature)), calls);
     signal.throwIfAborted();
-    const failed = calls.length > 0 && !statuses.includes("ok") ? signatureOf(calls) : "";
-    failures = { calls: failed, count: failed !== "" && failed === failures.calls ? failures.count + 1 : 1 };
-    if (failures.count === MAX_REPEATED_FAILURES) {
+    const failures = countFailures(statuses.includes("ok") ? undefined : signature);
+    if (failures === MAX_REPEATED_FAILURES) {
       tell(`The same call has failed ${MAX_REPEATED_FAILURES} times in a row, so the turn was ended.`);
       throw new Error("The model kept repeating a failing call. Tell it what to try, or pick another model.");
     }
-    if (failures.count === 3) tell("The same call has failed 3 times in a row. Try something else, or ask the user.");
+    if (failures === 3) tell("The same call has failed 3 times in a row. Try something else, or ask the user.");
 
     if (!deliverInbox() && calls.length === 0) return;
   }
@@ -80,4 +83,23 @@ async function runCalls(gate: Gate, calls: ToolCall[]): Promise<CallStatus[]> {
 
 function signatureOf(calls: ToolCall[]): string {
   return JSON.stringify(calls.map((call) => [call.name, call.arguments]));
+}
+
+/** Counts how many times in a row it has been given the same signature. */
+function createStreak(): (signature: string | undefined) => number {
+  let last: string | undefined;
+  let count = 0;
+  return (signature) => {
+    count = signature !== undefined && signature === last ? count + 1 : 1;
+    last = signature;
+    return count;
+  };
+}
+
+/** The model reads it in the result: a message of its own would look like the user interrupting the work. */
+function remarkOnRepeats(gate: Gate, repeats: number): Gate {
+  if (!NOTED_REPEATS.includes(repeats)) return gate;
+  const fact = `The same call has been made ${repeats} times in a row.`;
+  gate.transcript.append({ type: "notice", level: "warning", text: `${fact} Stop the turn if it is stuck.` });
+  return { ...gate, footnote: `[${fact} Unless you mean to repeat it, try something else.]` };
 }

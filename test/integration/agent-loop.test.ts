@@ -164,3 +164,12 @@ describe.each(APIS)("over %s", (api) => {
     expect(model.rejections).toEqual([]);
   });
 });
+
+test("a call that keeps succeeding is remarked on once, and the turn goes on", async () => {
+  const script = [...Array(25).fill({ calls: [read("a")] }), "Done."];
+  const { conversation, model } = await startConversation({ script, files: { a: "one" } });
+  expect(await conversation.turn("Go")).toBe("finished");
+  expect(conversation.entries("notice")).toMatchObject([{ text: expect.stringContaining("20 times in a row") }]);
+  const { messages } = model.requests.at(-1);
+  expect(messages.filter(({ text }) => text.includes("in a row"))).toMatchObject([{ role: "tool" }]);
+});
