@@ -101,7 +101,7 @@ async function authorize(gate: Gate, call: ToolCall): Promise<Permit | Outcome> 
 /** Undefined when the call has to be planned anew. */
 async function judge(gate: Gate, call: ToolCall, plan: Plan): Promise<Permit | Outcome | undefined> {
   gate.transcript.emit({ type: "call", callId: call.id, view: plan.preview });
-  const decideNow = () => decide(gate.policy(), plan.judgedAs ?? call.name, plan.effects);
+  const decideNow = () => decideOn(gate.policy(), call, plan);
   const decision = await decideNow();
   const { rule } = decision;
   if (decision.action === "allow") return { plan, by: "policy", rule, rejectedHunks: [] };
@@ -119,6 +119,11 @@ async function judge(gate: Gate, call: ToolCall, plan: Plan): Promise<Permit | O
   if ((await decideNow()).action === "deny" || (await plan.isCurrent?.()) === false) return undefined;
   const { rejectedHunks = [], unattended } = answer.choice === "once" ? answer : {};
   return { plan, by: "user", rule: unattended ? "run unattended" : rule, rejectedHunks, unattended };
+}
+
+async function decideOn(policy: Policy, call: ToolCall, { effects, judgedAs, freeAs }: Plan) {
+  const lesser = freeAs && (await decide(policy, freeAs.tool, freeAs.effects));
+  return lesser?.action === "allow" ? lesser : decide(policy, judgedAs ?? call.name, effects);
 }
 
 function refuse(gate: Gate, call: ToolCall, by: Permit["by"], rule: string, text: string, view?: ToolView): Outcome {

@@ -27,6 +27,8 @@ export interface Plan {
   preview: ToolView;
   /** The tool whose rules apply, when all that is left of the call is that tool's work. */
   judgedAs?: string;
+  /** A call that would do all that this one does. If that needs no approval, neither does this. */
+  freeAs?: { tool: string; effects: Effect[] };
   /** Asked after the user has approved. False means that the world has moved on: the gate plans and asks anew. */
   isCurrent?(): Promise<boolean>;
   /** On abort, settles promptly with the output so far. */

@@ -47,11 +47,12 @@ function readAndWrite(path: string): Effect[] {
 
 function refusalPlan({ snapshots }: Workspace, { target, message, explain }: QuotingRefusal): Plan {
   const { path, name } = target;
+  const effects: Effect[] = [{ kind: "read", path }];
   return {
-    // For a file never shown, a miss asks for just what a hit would: otherwise the verdict would tell them apart.
+    // For a file that may not be read freely, a miss asks for what a hit would, or the verdict would tell them apart.
     ...(snapshots.latest(path)
-      ? { effects: [{ kind: "read", path }], judgedAs: "read" }
-      : { effects: readAndWrite(path) }),
+      ? { effects, judgedAs: "read" }
+      : { effects: readAndWrite(path), freeAs: { tool: "read", effects } }),
     preview: { kind: "plain", subject: name, detail: `${message}; nothing to write` },
     run: async () => ({ text: explain(), status: "error", bounded: true }),
   };

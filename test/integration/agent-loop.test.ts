@@ -173,3 +173,17 @@ test("a call that keeps succeeding is remarked on once, and the turn goes on", a
   const { messages } = model.requests.at(-1);
   expect(messages.filter(({ text }) => text.includes("in a row"))).toMatchObject([{ role: "tool" }]);
 });
+
+test("a replace that misses needs no approval, unless reading the file would", async () => {
+  const miss = (path: string) => ({ name: "replace", input: { path, old: "two", new: "three" } });
+  const { conversation } = await startConversation({
+    script: [{ calls: [miss("a"), miss(".env")] }, "Done."],
+    files: { a: "one", ".env": "one" },
+    interactive: false,
+  });
+  await conversation.turn("Go");
+  expect(conversation.results()).toMatchObject([
+    { status: "error", text: expect.stringContaining("not in a") },
+    { status: "denied" },
+  ]);
+});
