@@ -15,6 +15,6 @@ const all = readdirSync(join(root, "test/bench")).flatMap((file) =>
 const environment = scratchEnvironment();
 for (const name of process.argv.length > 2 ? process.argv.slice(2) : all) {
   // Bundled as the app is, and as deep below the root, so that it times the same code and finds the same files.
-  await bundleForNode({ [name]: `test/bench/${name}${SUFFIX}` }, ".bench/bundle", ["@playwright/test"]);
+  await bundleForNode({ [name]: `test/bench/${name}${SUFFIX}` }, ".bench/bundle", { external: ["@playwright/test"] });
   run([process.execPath, "--expose-gc", `.bench/bundle/${name}.js`], environment);
 }

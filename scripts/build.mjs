@@ -1,12 +1,12 @@
 // Bundles into dist/. With arguments, only those targets: main, preload, renderer.
-import { chmodSync, readdirSync } from "node:fs";
+import { chmodSync, readdirSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import react from "@vitejs/plugin-react";
 import manifest from "../package.json" with { type: "json" };
 import { bundle, bundleForNode } from "./bundle.mjs";
 import { fail, root } from "./setup/commands.mjs";
 
-/** Each `NAME.worker.ts` becomes `dist/main/NAME.worker.js`, which can be started as a thread or a process. */
+/** Each `NAME.worker.ts` becomes `dist/workers/NAME.worker.js`, which can be started as a thread or a process. */
 const workers = readdirSync(join(root, "main"), { recursive: true, encoding: "utf8" })
   .filter((path) => path.endsWith(".worker.ts"))
   .map((path) => [basename(path, ".ts"), join("main", path)]);
@@ -14,8 +14,10 @@ const workers = readdirSync(join(root, "main"), { recursive: true, encoding: "ut
 /** @type {Record<string, () => Promise<unknown>>} */
 const targets = {
   async main() {
-    const entries = { cli: "main/cli/main.ts", desktop: "main/desktop/main.ts", ...Object.fromEntries(workers) };
-    await bundleForNode(entries, "dist/main");
+    // CommonJS loads faster, and can use the code cache.
+    await bundleForNode({ cli: "main/cli/main.ts", desktop: "main/desktop/main.ts" }, "dist/main", { format: "cjs" });
+    writeFileSync(join(root, "dist/main/package.json"), JSON.stringify({ type: "commonjs" }));
+    await bundleForNode(Object.fromEntries(workers), "dist/workers");
     chmodSync(join(root, manifest.bin.belay), 0o755);
   },
   preload: () =>

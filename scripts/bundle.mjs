@@ -10,9 +10,9 @@ export function bundle(config) {
 /**
  * @param {Record<string, string>} input Entry files, by the name of their bundle.
  * @param {string} outDir
- * @param {string[]} [external]
+ * @param {{ external?: string[], format?: "es" | "cjs" }} [options]
  */
-export function bundleForNode(input, outDir, external = []) {
+export function bundleForNode(input, outDir, { external = [], format = "es" } = {}) {
   return bundle({
     assetsInclude: ["**/*.wasm"],
     // Only packages with native parts are loaded from node_modules; a bundle starts several times faster.
@@ -25,7 +25,15 @@ export function bundleForNode(input, outDir, external = []) {
         input,
         // web-tree-sitter holds an `eval` that only modules with embedded JavaScript reach.
         checks: { eval: false },
-        output: { chunkFileNames: "[name]-[hash].js" },
+        output: {
+          format,
+          dynamicImportInCjs: false,
+          entryFileNames: "[name].js",
+          chunkFileNames: "[name]-[hash].js",
+          // Half the source to read and hold, with names kept for stack traces.
+          minify: { compress: false, mangle: false, codegen: { removeWhitespace: true, asciiOnly: true } },
+          comments: false,
+        },
       },
     },
   });

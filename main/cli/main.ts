@@ -1,12 +1,15 @@
 #!/usr/bin/env node
 import manifest from "../../package.json" with { type: "json" };
 import { codeOf, messageOf, UsageError } from "../protocol/errors.ts";
+import { enableCodeCache } from "../storage/code-cache.ts";
+import { belayHome } from "../storage/home.ts";
 import { EXIT, printable, USAGE } from "./usage.ts";
 
 async function main(args: string[]): Promise<number> {
   const [command, ...rest] = args;
   if (command === "--help" || command === "-h") return print(USAGE);
   if (command === "--version") return print(`${manifest.version}\n`);
+  enableCodeCache(belayHome(process.env));
   if (command === "run") return (await import("./run.ts")).run(rest);
   return (await import("./open-window.ts")).openWindow(args);
 }

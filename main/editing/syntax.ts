@@ -1,5 +1,6 @@
 import { extname } from "node:path";
 import type { ParserPlugin } from "@babel/parser";
+import { parseAllDocuments } from "yaml";
 import { messageOf } from "../protocol/errors.ts";
 
 /** Throws if the text does not parse. It only parses: nothing of the project is run or loaded. */
@@ -19,8 +20,8 @@ const script =
 
 const jsonWithComments: Parser = async (text) => (await import("@babel/parser")).parseExpression(text);
 
-const yaml: Parser = async (text) => {
-  const [error] = (await import("yaml")).parseAllDocuments(text).flatMap((document) => document.errors);
+const yaml: Parser = (text) => {
+  const [error] = parseAllDocuments(text).flatMap((document) => document.errors);
   if (error) throw error;
 };
 

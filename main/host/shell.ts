@@ -64,10 +64,8 @@ export function createShell(context: HostContext, { ledger, environment }: Proce
     const tools = [bash, jobTool(jobs, conversationId)];
     return {
       forUser: [bashTool({ ...shell, intercepts: () => false })],
-      tools() {
-        setTimeout(() => session.warm(), WARM_DELAY_MS).unref();
-        return tools;
-      },
+      tools: () => tools,
+      beforeTurn: () => void setTimeout(() => session.warm(), WARM_DELAY_MS).unref(),
       rest: () => session.rest(),
       close() {
         session.close();

@@ -61,7 +61,7 @@ export class Backends {
 
   #learnDetached(project: string): void {
     const env = { ...this.#services.environment, BELAY_HOME: this.#services.home, ELECTRON_RUN_AS_NODE: "1" };
-    const program = appFile("dist/main/learn.worker.js");
+    const program = appFile("dist/workers/learn.worker.js");
     const options = { env, cwd: this.#services.home, detached: true, stdio: "ignore", windowsHide: true } as const;
     spawn(process.execPath, [program, project], options)
       // The work stays due, so the next run tries again.

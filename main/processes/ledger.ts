@@ -95,7 +95,7 @@ export class Ledger {
 function startWatchdog(folder: string): ChildProcess | undefined {
   // Windows ends a console's processes when its owner dies.
   if (process.platform === "win32") return undefined;
-  const reaper = [process.execPath, appFile("dist/main/reaper.worker.js"), folder];
+  const reaper = [process.execPath, appFile("dist/workers/reaper.worker.js"), folder];
   const watchdog = spawn("/bin/sh", ["-c", 'read -r _; exec "$@"', "belay-watchdog", ...reaper], {
     cwd: "/",
     env: { ELECTRON_RUN_AS_NODE: "1", LD_LIBRARY_PATH: process.env.LD_LIBRARY_PATH },

@@ -1,6 +1,5 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { rgPath } from "@vscode/ripgrep";
 
 const TIME_LIMIT_SECONDS = 30;
 const KEPT_ERROR_CHARACTERS = 2000;
@@ -27,6 +26,7 @@ export class PatternError extends Error {}
  */
 export async function ripgrep(args: string[], run: Run, take: (piece: string) => boolean): Promise<string | undefined> {
   const { cwd, signal, input } = run;
+  const { rgPath } = await import("@vscode/ripgrep");
   const child = spawn(unpacked(rgPath), ["--no-config", "--null", "--path-separator=/", ...args], {
     cwd,
     signal,

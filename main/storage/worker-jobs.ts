@@ -21,7 +21,7 @@ class Background {
     name: string,
     private readonly timeoutMs: number,
   ) {
-    this.#worker = new Worker(appFile(`dist/main/${name}.worker.js`));
+    this.#worker = new Worker(appFile(`dist/workers/${name}.worker.js`));
     this.#worker.on("message", ({ id, result, error }: Answer) => {
       if (error === undefined) this.#waiting.get(id)?.resolve(result);
       else this.#waiting.get(id)?.reject(new Error(error));

@@ -61,7 +61,7 @@ function commandFor({ language, interpreter, variables }: LaunchRequest, folder:
     case "js": {
       // Interrupting a callback leaves Node's stack of asynchronous contexts unbalanced, which the check takes as fatal.
       const flags = ["--no-force-async-hooks-checks", "--disable-warning=ExperimentalWarning"];
-      const args = [...flags, appFile("dist/main/kernel.worker.js"), folder];
+      const args = [...flags, appFile("dist/workers/kernel.worker.js"), folder];
       return { args, variables: { ...variables, ELECTRON_RUN_AS_NODE: "1" } };
     }
     case "py": {
