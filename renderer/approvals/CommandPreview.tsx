@@ -79,7 +79,7 @@ function joinFolds(stretches: Stretch[]): Stretch[] {
   return joined;
 }
 
-function Gap({ text, onUnfold }: { text: string; onUnfold(): void }) {
+export function Gap({ text, onUnfold }: { text: string; onUnfold(): void }) {
   const lines = text.trim().split("\n").length;
   return (
     <button type="button" className={styles.gap} onClick={onUnfold}>

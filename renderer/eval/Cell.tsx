@@ -1,5 +1,6 @@
 import type { ContentPart } from "../../main/protocol/messages.ts";
 import type { EvalView } from "../../main/protocol/views/eval.ts";
+import { FoldedCode } from "../approvals/FoldedCode.tsx";
 import { Code } from "../highlight/Code.tsx";
 import { useHostMutation } from "../host/queries.ts";
 import { Footer } from "../terminal/ArtifactPager.tsx";
@@ -19,9 +20,10 @@ interface CellProps {
 export function Cell({ conversationId, view, content = [] }: CellProps) {
   const { code, language, reset, interpreter, kernelId, blocks, notes = [], elided } = view;
   const images = content.filter((part) => part.type === "image");
+  const Source = blocks ? Code : FoldedCode;
   return (
     <section className={styles.cell} aria-label="Cell" data-started={blocks !== undefined}>
-      <Code code={code.trimEnd()} language={language} className={styles.code} />
+      <Source code={code.trimEnd()} language={language} className={styles.code} />
       {blocks && blocks.length > 0 && (
         <section className={styles.outputs} aria-label="Cell output">
           {blocks.map((block, index) => (

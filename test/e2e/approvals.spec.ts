@@ -160,3 +160,14 @@ test("an approval out of sight raises a badge and a notification that leads to i
   await button(page, "Deny").click();
   await expect.poll(seen).toMatchObject({ badge: 0 });
 });
+
+test("long code keeps its ending in view, and unfolds whole", async ({ launch, model }) => {
+  const lines = Array.from({ length: 200 }, (_, index) => `step_${index} = ${index}`);
+  model.push(call("eval", { language: "py", code: [...lines, "last_line()"].join("\n") }));
+  const { page } = await launch({ folder: tempFolder() });
+  await send(page, "Go");
+  await expect(cardOf(page).getByText("last_line")).toBeInViewport();
+  await expect(cardOf(page)).not.toContainText("step_100");
+  await button(page, "193 more lines").click();
+  await expect(cardOf(page)).toContainText("step_100");
+});
