@@ -1,6 +1,9 @@
-import { TOOL_NAMES } from "../../main/protocol/settings/approvals.ts";
+import { type PolicyValue, TOOL_NAMES } from "../../main/protocol/settings/approvals.ts";
+import { selection } from "../app/navigation.ts";
 import { MODES } from "../composer/ModePicker.tsx";
+import { useHostQuery } from "../host/queries.ts";
 import { baseName } from "../ui/paths.ts";
+import { useStore } from "../ui/store.ts";
 import { Section } from "./layout.tsx";
 import { CommandRules, NewRule, ToolPolicy } from "./Rules.tsx";
 import { Setting } from "./Setting.tsx";
@@ -9,7 +12,6 @@ import { useSettings } from "./use-settings.ts";
 
 export function ApprovalsTab() {
   const { tools, projects } = useSettings().values;
-  const names = [...new Set([...TOOL_NAMES, ...Object.keys(tools.approval)])];
   const saved = Object.entries(projects).filter(
     ([, { tools: rules }]) => rules.commands.length + Object.keys(rules.approval).length > 0,
   );
@@ -27,11 +29,12 @@ export function ApprovalsTab() {
       </Section>
       <Section title="Tools" description="By default, reading the project is free, and changes and commands ask.">
         <div className={styles.grid}>
-          {names.map((name) => (
+          {TOOL_NAMES.map((name) => (
             <ToolPolicy key={name} path={["tools", "approval"]} name={name} policy={tools.approval[name]} />
           ))}
         </div>
       </Section>
+      <McpPolicies approval={tools.approval} />
       {saved.length === 0 && (
         <Section title="Saved for projects">
           <p className={styles.empty}>What you always allow from an approval appears here, under its project.</p>
@@ -46,5 +49,21 @@ export function ApprovalsTab() {
         </Section>
       ))}
     </>
+  );
+}
+
+/** The tools of the open project's servers, and any other name that has a policy already. */
+function McpPolicies({ approval }: { approval: Record<string, PolicyValue> }) {
+  const project = useStore(selection)?.project;
+  const servers = useHostQuery("mcp.list", { project: project ?? "" }, Boolean(project)).data?.servers ?? [];
+  const offered = servers.flatMap(({ tools }) => tools.map(({ name }) => name));
+  const names = [...new Set([...offered, ...Object.keys(approval)])].filter((name) => !TOOL_NAMES.includes(name));
+  if (names.length === 0) return null;
+  return (
+    <Section title="MCP tools" description="By default, each call asks.">
+      {names.sort().map((name) => (
+        <ToolPolicy key={name} path={["tools", "approval"]} name={name} policy={approval[name]} />
+      ))}
+    </Section>
   );
 }

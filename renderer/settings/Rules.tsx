@@ -1,7 +1,7 @@
 import { Trash2 } from "lucide-react";
 import { type SubmitEvent, useId, useState } from "react";
 import type { CommandRule, PolicyValue } from "../../main/protocol/settings/approvals.ts";
-import { useHostMutation } from "../host/queries.ts";
+import { useHostMutation, useHostQuery } from "../host/queries.ts";
 import { Button, IconButton, Input, Select } from "../ui/controls.tsx";
 import { isComposing } from "../ui/keys.ts";
 import { DraftInput } from "./DraftInput.tsx";
@@ -73,10 +73,15 @@ export function NewRule({ path }: { path: string[] }) {
   const change = useHostMutation("settings.changeList");
   const [match, setMatch] = useState("");
   const [policy, setPolicy] = useState("allow");
+  const [host, setHost] = useState("");
+  const hosts = useHostQuery("ssh.hosts", {}).data ?? [];
 
   function submit(event: SubmitEvent) {
     event.preventDefault();
-    change.mutate({ path, add: { match: match.trim(), policy } }, { onSuccess: () => setMatch("") });
+    change.mutate(
+      { path, add: { match: match.trim(), policy, ...(host && { host }) } },
+      { onSuccess: () => setMatch("") },
+    );
   }
 
   return (
@@ -88,6 +93,14 @@ export function NewRule({ path }: { path: string[] }) {
         onChange={(event) => setMatch(event.target.value)}
         onKeyDown={(event) => event.key === "Enter" && isComposing(event.nativeEvent) && event.preventDefault()}
       />
+      {hosts.length > 0 && (
+        <Select aria-label="Host for the new rule" value={host} onChange={(event) => setHost(event.target.value)}>
+          <option value="">{policy === "allow" ? "This machine" : "Every host"}</option>
+          {hosts.map(({ name }) => (
+            <option key={name}>{name}</option>
+          ))}
+        </Select>
+      )}
       <Select
         aria-label="Policy for the new rule"
         className={styles.policy}

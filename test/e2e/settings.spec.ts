@@ -4,6 +4,7 @@ import { parse } from "yaml";
 import { expect, test } from "../support/app.ts";
 import { tempFolder } from "../support/folders.ts";
 import { tempHome } from "../support/home.ts";
+import { configure, stub } from "../support/mcp.ts";
 
 const configOf = (home: string) => readFileSync(join(home, "config.yml"), "utf8");
 const savedIn = (home: string) => () => parse(configOf(home));
@@ -106,6 +107,20 @@ test("approval rules are added, changed and removed, those of a project too", as
       commands: [{ match: "git push*", policy: "deny" }],
     });
   expect(configOf(home)).not.toContain("make*");
+});
+
+test("an MCP tool gets a policy, and a command rule a host", async ({ launch, model }) => {
+  const home = tempHome({ ...model.config(), ssh: { hosts: { web: { host: "127.0.0.1" } } } });
+  configure(home, { notes: stub().entry });
+  const { page } = await launch({ home, folder: tempFolder() });
+  const tab = await openTab(page, "Approvals");
+  await tab.getByLabel("mcp__notes_echo").selectOption("Allow");
+  await tab.getByLabel("Host for the new rule").selectOption("web");
+  await tab.getByLabel("New command pattern").fill("uptime");
+  await page.keyboard.press("Enter");
+  await expect
+    .poll(() => savedIn(home)().tools)
+    .toEqual({ approval: { mcp__notes_echo: "allow" }, commands: [{ match: "uptime", policy: "allow", host: "web" }] });
 });
 
 test("a provider is added, given a role and removed, and its key never comes back", async ({ launch, model }) => {
