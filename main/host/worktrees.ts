@@ -1,0 +1,56 @@
+import { existsSync } from "node:fs";
+import type { Handlers } from "../protocol/methods/index.ts";
+import type { WorktreeSummary, worktreeMethods } from "../protocol/methods/worktrees.ts";
+import { hasCopy, type Worktree, WorktreeStore } from "../storage/worktrees.ts";
+import type { Toolkit, ToolScope } from "./feature.ts";
+import type { LeavingHook } from "./history.ts";
+import type { WorktreeParts, WorktreeService } from "./worktree-service.ts";
+
+/** Conversations in git worktrees of their own. What runs git is loaded on first use. */
+export function createWorktrees(parts: WorktreeParts) {
+  const store = new WorktreeStore(parts.context.home);
+  let loading: Promise<WorktreeService> | undefined;
+
+  function service(): Promise<WorktreeService> {
+    loading ??= import("./worktree-service.ts").then(({ WorktreeService }) => new WorktreeService(parts, store));
+    return loading;
+  }
+
+  const methods: Handlers<keyof typeof worktreeMethods> = {
+    "worktrees.list": () => store.list().map(summarise),
+    "worktrees.options": async ({ project }) => (await service()).options(project),
+    "worktrees.start": async (request) => (await service()).start(request),
+    "worktrees.preview": async ({ name }) => (await service()).preview(name),
+    "worktrees.merge": async ({ name, ...request }) => (await service()).merge(name, request),
+    "worktrees.handOver": async ({ name, id, ...request }) => (await service()).handOver(name, id, request),
+    "worktrees.atRisk": async ({ name }) => (await service()).atRisk(name),
+    "worktrees.remove": async ({ name }) => (await service()).remove(name),
+    "worktrees.restore": async ({ name }) => (await service()).restore(name),
+    "worktrees.discard": async ({ name }) => (await service()).discard(name),
+  };
+
+  /** A worktree goes with the last conversation that uses it. */
+  const beforeLeaving: LeavingHook = async ({ id, project }) => {
+    const worktree = store.at(project);
+    if (!worktree || !existsSync(worktree.root)) return;
+    const others = (await parts.store.list()).filter((other) => other.project === project && other.id !== id);
+    if (others.every(({ archived }) => archived)) await (await service()).remove(worktree.name);
+  };
+
+  function toolkit({ project }: ToolScope): Toolkit {
+    const worktree = store.at(project);
+    return { tools: () => [], instructions: () => (worktree ? [briefing(worktree)] : []) };
+  }
+
+  return { methods, beforeLeaving, toolkit };
+}
+
+function briefing({ branch, base, port }: Worktree): string {
+  return `The project folder is in a git worktree of your own, on branch ${branch}, made from ${base}. Work only here: the user merges it back, committed or not. Give any server port ${port} ($BELAY_PORT) or one of the next nine.`;
+}
+
+function summarise(worktree: Worktree): WorktreeSummary {
+  const { name, project, folder, branch, base, port, copyPath } = worktree;
+  const state = existsSync(worktree.root) ? "present" : hasCopy(worktree) ? "kept" : "removed";
+  return { name, project, folder, branch, base, port, state, copyPath };
+}
