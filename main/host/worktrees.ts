@@ -24,17 +24,24 @@ export function createWorktrees(parts: WorktreeParts) {
     "worktrees.merge": async ({ name, ...request }) => (await service()).merge(name, request),
     "worktrees.handOver": async ({ name, id, ...request }) => (await service()).handOver(name, id, request),
     "worktrees.atRisk": async ({ name }) => (await service()).atRisk(name),
+    "worktrees.leavingWith": ({ id }) => leavingWith(id),
     "worktrees.remove": async ({ name }) => (await service()).remove(name),
     "worktrees.restore": async ({ name }) => (await service()).restore(name),
     "worktrees.discard": async ({ name }) => (await service()).discard(name),
   };
 
   /** A worktree goes with the last conversation that uses it. */
-  const beforeLeaving: LeavingHook = async ({ id, project }) => {
-    const worktree = store.at(project);
-    if (!worktree || !existsSync(worktree.root)) return;
-    const others = (await parts.store.list()).filter((other) => other.project === project && other.id !== id);
-    if (others.every(({ archived }) => archived)) await (await service()).remove(worktree.name);
+  async function leavingWith(id: string): Promise<string | null> {
+    const all = await parts.store.list();
+    const folder = all.find((each) => each.id === id)?.project;
+    const worktree = folder ? store.at(folder) : undefined;
+    if (!worktree || !existsSync(worktree.root)) return null;
+    return all.some((other) => other.project === folder && other.id !== id && !other.archived) ? null : worktree.name;
+  }
+
+  const beforeLeaving: LeavingHook = async ({ id }) => {
+    const name = await leavingWith(id);
+    if (name) await (await service()).remove(name);
   };
 
   function toolkit({ project }: ToolScope): Toolkit {

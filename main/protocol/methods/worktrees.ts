@@ -57,7 +57,7 @@ export interface AtRisk {
   rebuildable: string[];
 }
 
-export const worktreeName = z.string().regex(/^[a-z0-9][a-z0-9-]*$/);
+const worktreeName = z.string().regex(/^[a-z0-9][a-z0-9-]*$/);
 const named = z.object({ name: worktreeName });
 const merging = named.extend({ message: z.string(), version: z.string() });
 
@@ -74,6 +74,8 @@ export const worktreeMethods = {
   /** Merges the target into the worktree, and asks that conversation's agent to resolve the conflicts there. */
   "worktrees.handOver": returning().takes(merging.extend({ id: conversationId })),
   "worktrees.atRisk": returning<AtRisk>().takes(named),
+  /** The worktree that archiving or deleting this conversation would remove. */
+  "worktrees.leavingWith": returning<string | null>().takes(z.object({ id: conversationId })),
   "worktrees.remove": returning().takes(named),
   "worktrees.restore": returning().takes(named),
   /** Deletes a removed worktree's copy for good. Its branch stays. */
