@@ -43,7 +43,15 @@ export async function advance(main: GitPlace, seen: Branch, commit: string): Pro
   // Unlike `update-ref`, this refuses a branch that is being rebased.
   if (!target.isCurrent) return void (await git(main, ["branch", "--force", target.name, commit]));
   try {
-    await git(main, ["merge", "--quiet", "--ff-only", "--no-squash", "--no-autostash", "--no-overwrite-ignore", commit]);
+    await git(main, [
+      "merge",
+      "--quiet",
+      "--ff-only",
+      "--no-squash",
+      "--no-autostash",
+      "--no-overwrite-ignore",
+      commit,
+    ]);
   } catch (error) {
     if ((await commitOf(main, "HEAD")) === commit) return;
     await takeBack(main, commit, files);

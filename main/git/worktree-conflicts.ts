@@ -7,11 +7,18 @@ import { gitItems } from "./worktree-facts.ts";
 const MOST_REGIONS = 20;
 const MOST_CHARACTERS = 4000;
 const AT_ONCE = 4;
-const REGION = /^<{7,} .*\r?\n([^]*?)(?:^\|{7,} .*\r?\n[^]*?)?^={7,}\r?\n([^]*?)^>{7,} /gm;
+const REGION = /^<{7,} .*\r?\n([\s\S]*?)(?:^\|{7,} .*\r?\n[\s\S]*?)?^={7,}\r?\n([\s\S]*?)^>{7,} /gm;
 
 /** Merges two commits in memory. No checkout or index is touched. */
 export async function trialMerge(place: GitPlace, work: string, target: string, targetName: string) {
-  const { exitCode, stdout, stderr } = await runGit(place, ["merge-tree", "--write-tree", "-z", "--name-only", work, target]);
+  const { exitCode, stdout, stderr } = await runGit(place, [
+    "merge-tree",
+    "--write-tree",
+    "-z",
+    "--name-only",
+    work,
+    target,
+  ]);
   if (exitCode === 129) throw new Error("Merging a worktree back needs git 2.38 or newer.");
   if (stdout.length === 0) throw new Error(stderr.trim());
   const [listing = "", ...messages] = stdout.toString().split("\0\0");

@@ -49,7 +49,13 @@ export function openConflicts(places: Checkouts, worktree: Worktree, request: Me
     if (preview.conflicts.length === 0) throw new UsageError("There are no conflicts to resolve.");
     if (hasMarkers) return preview;
     await afterCommitting(own, work, request.message, async () => {});
-    const { stderr } = await runGit(own, ["merge", "--no-ff", "--no-commit", "--no-autostash", `refs/heads/${target.name}`]);
+    const { stderr } = await runGit(own, [
+      "merge",
+      "--no-ff",
+      "--no-commit",
+      "--no-autostash",
+      `refs/heads/${target.name}`,
+    ]);
     if (!(await commitOf(own, "MERGE_HEAD"))) throw new Error(stderr.trim());
     return preview;
   });
@@ -82,7 +88,9 @@ async function examine({ main, own }: Checkouts, { base }: Worktree, work: Work,
 }
 
 async function unfinishedRebase(own: GitPlace): Promise<MergePreview["obstacle"]> {
-  const paths = await Promise.all(["rebase-merge", "rebase-apply", "CHERRY_PICK_HEAD"].map((name) => gitPath(own, name)));
+  const paths = await Promise.all(
+    ["rebase-merge", "rebase-apply", "CHERRY_PICK_HEAD"].map((name) => gitPath(own, name)),
+  );
   if (paths.some(existsSync)) return { reason: "Finish the rebase or cherry-pick in the worktree first.", paths: [] };
 }
 

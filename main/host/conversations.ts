@@ -4,6 +4,7 @@ import { UsageError } from "../protocol/errors.ts";
 import type { conversationMethods } from "../protocol/methods/conversations.ts";
 import type { Handlers } from "../protocol/methods/index.ts";
 import { projectPath } from "../storage/projects.ts";
+import { projectOf } from "../storage/worktrees.ts";
 import { listCommands } from "./commands.ts";
 import type { TopicSource } from "./feature.ts";
 import { saveGrants } from "./grants.ts";
@@ -84,7 +85,9 @@ export function createConversations(features: SessionParts) {
       (await listCommands(parts.commands, project)).map(({ run: _run, ...summary }) => summary),
     "approvals.answer": async ({ id, approvalId, answer }) => {
       const { conversation, project } = await use(id);
-      await conversation.answer(approvalId, answer, (grants) => saveGrants(context.settings, project, grants));
+      await conversation.answer(approvalId, answer, (grants) =>
+        saveGrants(context.settings, projectOf(context.home, project), grants),
+      );
     },
   };
 
@@ -98,6 +101,7 @@ export function createConversations(features: SessionParts) {
     methods: { ...methods, ...createSteering(parts, use), ...history.methods, ...relocation.methods },
     source,
     waiting: waiting.source,
+    sessions,
     beforeLeaving: history.beforeLeaving,
     recognise: relocation.recognise,
     refresh: () => {

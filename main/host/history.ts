@@ -8,6 +8,7 @@ import type { StoredConversation } from "../storage/conversation-catalog.ts";
 import { BUSY_ELSEWHERE } from "../storage/conversation-log.ts";
 import { isDisplaced } from "../storage/places.ts";
 import { workerJobs } from "../storage/worker-jobs.ts";
+import { projectOf } from "../storage/worktrees.ts";
 import { exportCommand, fileNameFor } from "./export-command.ts";
 import type { OpenSessions } from "./open-sessions.ts";
 import type { SessionParts } from "./session.ts";
@@ -22,6 +23,7 @@ export type LeavingHook = (leaving: { id: string; project: string; action: "arch
 export function createHistory({ context, store }: SessionParts, sessions: OpenSessions) {
   const inWorker = workerJobs<HistoryJobs>("history", WORKER_PATIENCE_MS);
   const hooks: LeavingHook[] = [];
+  const listedUnder = ({ project }: StoredConversation) => projectOf(context.home, project);
 
   function activityOf({ id, lockedBy, failed }: StoredConversation): ConversationSummary["activity"] {
     const state = sessions.find(id)?.transcript.state;
@@ -31,7 +33,8 @@ export function createHistory({ context, store }: SessionParts, sessions: OpenSe
   }
 
   function summarise(stored: StoredConversation): ConversationSummary {
-    const { id, project, title, updatedAt, pinned, archived, unread } = stored;
+    const { id, title, updatedAt, pinned, archived, unread } = stored;
+    const project = listedUnder(stored);
     return { id, project, title, updatedAt, pinned, archived, unread, activity: activityOf(stored) };
   }
 
@@ -75,18 +78,21 @@ export function createHistory({ context, store }: SessionParts, sessions: OpenSe
 
   const methods: Handlers<keyof typeof historyMethods | "conversations.list"> = {
     "conversations.list": async ({ project }) =>
-      (await store.list()).filter((stored) => project === undefined || stored.project === project).map(summarise),
+      (await store.list()).filter((stored) => project === undefined || listedUnder(stored) === project).map(summarise),
     async "history.overview"({ projects, selectedId }) {
       const all = await store.list();
       const byProject = new Map(projects.map(({ path }) => [path, [] as StoredConversation[]]));
-      for (const stored of all) byProject.get(stored.project)?.push(stored);
+      for (const stored of all) byProject.get(listedUnder(stored))?.push(stored);
       const selected = all.find(({ id }) => id === selectedId);
       return {
         projects: projects.map(({ path, limit, archivedLimit }) => ({
           path,
           ...pageOf(byProject.get(path) ?? [], limit, archivedLimit, selectedId),
         })),
-        selected: selected && { ...summarise(selected), displaced: isDisplaced(selected) },
+        selected: selected && {
+          ...summarise(selected),
+          displaced: listedUnder(selected) === selected.project && isDisplaced(selected),
+        },
       };
     },
     "history.rename": ({ id, name }) => store.change(id, { name: name.replace(/[\s\p{Cc}]+/gu, " ").trim() }),

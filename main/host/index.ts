@@ -20,12 +20,14 @@ import { ownCommands } from "./own-commands.ts";
 import { createProjects } from "./projects.ts";
 import { createProviders } from "./providers.ts";
 import { createSettings } from "./settings.ts";
+import { sharedCheckoutWarning } from "./shared-checkout.ts";
 import { createProcesses, createShell } from "./shell.ts";
 import { createSmallToolkit } from "./small-tools.ts";
 import { createSsh } from "./ssh.ts";
 import { subscribeBatched } from "./subscriptions.ts";
 import { createTerminals } from "./terminals.ts";
 import { createTrust } from "./trust.ts";
+import { createWorktrees, worktreeBriefing } from "./worktrees.ts";
 
 /** Owns all state. The window and the command line are its clients. */
 export interface Host {
@@ -85,11 +87,21 @@ export function createHost({ environment, interactive, trustedProject }: HostOpt
       kernels.toolkit(scope),
       createSmallToolkit(session),
       mcp.toolkit(scope),
+      worktreeBriefing(home, scope),
+      sharedCheckoutWarning(home, scope),
     ],
+  });
+  const worktrees = createWorktrees({
+    context,
+    processes,
+    store,
+    sessions: conversations.sessions,
+    release: (folder) => Promise.all([terminals.release(folder), mcp.release(folder)]),
   });
   const settings = createSettings(context, conversations.refresh);
 
   context.trust.onChange(conversations.refresh);
+  conversations.beforeLeaving(worktrees.beforeLeaving);
 
   const handlers: Handlers<HostMethodName> = {
     ...createProjects(context, conversations.recognise, mcp.release),
@@ -105,6 +117,7 @@ export function createHost({ environment, interactive, trustedProject }: HostOpt
     ...ssh.methods,
     ...mcp.methods,
     ...kernels.methods,
+    ...worktrees.methods,
   };
   const sources: { [Name in TopicName]: TopicSource<Name> } = {
     app: app.source,

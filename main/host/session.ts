@@ -21,6 +21,7 @@ import type { DraftStore } from "../storage/drafts.ts";
 import { KeyFilter } from "../storage/key-filter.ts";
 import { followMoves, isAt, placeAt } from "../storage/places.ts";
 import { projectPath } from "../storage/projects.ts";
+import { assertNotRemoved } from "../storage/worktrees.ts";
 import { partOf } from "./attachments.ts";
 import { type Choices, inForce, storedChoices, withChoices } from "./choices.ts";
 import { type CommandSource, interpret } from "./commands.ts";
@@ -85,7 +86,7 @@ export class Session {
       policy: () => this.#policy(),
       limitOutput: this.limitOutput,
       keyFilter: this.keyFilter,
-      onReloaded: () => this.#closeToolkits(),
+      onReloaded: () => this.closeToolkits(),
       onRest: () => {
         for (const toolkit of this.#toolkits ?? []) toolkit.rest?.();
       },
@@ -151,7 +152,7 @@ export class Session {
   async close(): Promise<void> {
     await this.conversation.stop();
     await this.conversation.inbox.saved();
-    await this.#closeToolkits();
+    await this.closeToolkits();
   }
 
   #settings() {
@@ -167,8 +168,9 @@ export class Session {
   }
 
   async #model(): Promise<Model> {
-    const { settings } = this.parts.context;
+    const { settings, home } = this.parts.context;
     settings.assertUsable(this.project);
+    assertNotRemoved(home, this.project);
     projectPath(this.project);
     if (!isAt(followMoves(this.origin, this.parts.store.moves()), placeAt(this.project)))
       throw new UsageError(ANOTHER_FOLDER);
@@ -214,7 +216,7 @@ export class Session {
     return this.#toolkits;
   }
 
-  async #closeToolkits(): Promise<void> {
+  async closeToolkits(): Promise<void> {
     const toolkits = this.#toolkits ?? [];
     this.#toolkits = undefined;
     await Promise.all(toolkits.map((toolkit) => toolkit.close?.()));

@@ -7,6 +7,7 @@ import { ShellSession } from "../processes/shell-session.ts";
 import type { Terminals } from "../processes/terminals.ts";
 import type { Handlers } from "../protocol/methods/index.ts";
 import type { jobMethods } from "../protocol/methods/jobs.ts";
+import { worktreeVariables } from "../storage/worktrees.ts";
 import { bashTool } from "../tools/bash.ts";
 import { jobTool } from "../tools/job.ts";
 import type { SlashCommand } from "./commands.ts";
@@ -50,6 +51,7 @@ export function createShell(context: HostContext, { ledger, environment }: Proce
       directory: scope.directory,
       ledger,
       environment,
+      variables: worktreeVariables(context.home, project),
       terminals: context.interactive ? terminals : undefined,
       onNotice: (text) => scope.notify("warning", text),
     });

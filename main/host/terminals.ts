@@ -6,6 +6,7 @@ import { UsageError } from "../protocol/errors.ts";
 import type { Handlers } from "../protocol/methods/index.ts";
 import type { terminalMethods } from "../protocol/methods/terminals.ts";
 import type { TerminalInfo } from "../protocol/terminals.ts";
+import { worktreeVariables } from "../storage/worktrees.ts";
 import type { HostContext, TopicSource } from "./feature.ts";
 import type { Processes } from "./shell.ts";
 
@@ -26,7 +27,7 @@ export function createTerminals(context: HostContext, { ledger, environment }: P
   }
 
   async function open(project: string): Promise<TerminalInfo> {
-    const [{ UserTerminal }, variables, folder] = await Promise.all([
+    const [{ UserTerminal }, inherited, folder] = await Promise.all([
       import("../processes/user-terminal.ts"),
       environment.forChildren(),
       stat(project).catch(() => undefined),
@@ -35,6 +36,7 @@ export function createTerminals(context: HostContext, { ledger, environment }: P
       throw new UsageError(`The folder ${project} is missing, so no terminal can open in it.`);
     // After a failure the tab stays, so that its last words can be read.
     const onExit = (exitCode: number) => (exitCode === 0 ? void close(terminal.id) : changed());
+    const variables = { ...inherited, ...worktreeVariables(context.home, project) };
     const terminal: UserTerminal = new UserTerminal({ cwd: project, variables, ledger, onExit });
     const tab = { project, terminal, title: freeTitle(parse(terminal.shell).name, list(project)) };
     tabs.set(terminal.id, tab);
@@ -65,7 +67,14 @@ export function createTerminals(context: HostContext, { ledger, environment }: P
     return terminal.watch(emit);
   };
 
-  return { terminals, methods, source, close: async () => void (await Promise.all([...tabs.keys()].map(close))) };
+  const release = (project: string) => Promise.all(list(project).map(({ id }) => close(id)));
+  return {
+    terminals,
+    methods,
+    source,
+    release,
+    close: async () => void (await Promise.all([...tabs.keys()].map(close))),
+  };
 }
 
 function infoOf({ terminal, title }: Tab): TerminalInfo {

@@ -121,7 +121,13 @@ export class WorktreeService {
     const stray = copy.find((path) => !ignored.includes(path));
     if (stray) throw new UsageError(`${stray} is not one of the repository's ignored files, so it cannot be copied.`);
     const tag = randomBytes(3).toString("hex");
-    const name = [...(basename(repository).toLowerCase().slice(0, 40).match(/[a-z0-9]+/g) ?? []), tag].join("-");
+    const name = [
+      ...(basename(repository)
+        .toLowerCase()
+        .slice(0, 40)
+        .match(/[a-z0-9]+/g) ?? []),
+      tag,
+    ].join("-");
     return this.#alone(async () => {
       const record = { project, repository, base, branch: `belay-${tag}`, port: this.#freePort(), copied: copy };
       const worktree = await this.worktrees.save(name, record);

@@ -44,12 +44,12 @@ export function createWorktrees(parts: WorktreeParts) {
     if (name) await (await service()).remove(name);
   };
 
-  function toolkit({ project }: ToolScope): Toolkit {
-    const worktree = store.at(project);
-    return { tools: () => [], instructions: () => (worktree ? [briefing(worktree)] : []) };
-  }
+  return { methods, beforeLeaving };
+}
 
-  return { methods, beforeLeaving, toolkit };
+export function worktreeBriefing(home: string, { project }: ToolScope): Toolkit {
+  const worktree = new WorktreeStore(home).at(project);
+  return { tools: () => [], instructions: () => (worktree ? [briefing(worktree)] : []) };
 }
 
 function briefing({ branch, base, port }: Worktree): string {

@@ -19,6 +19,8 @@ interface Options {
   directory: string;
   ledger: Ledger;
   environment: Environment;
+  /** On top of the environment. */
+  variables?: Variables;
   /** Present when a person can watch and type. */
   terminals?: Terminals;
   /** Told once if the user's profile could not be read. */
@@ -138,6 +140,6 @@ export class ShellSession {
   }
 
   async #variables(): Promise<Variables> {
-    return { ...(await this.options.environment.forChildren()), ...UNATTENDED };
+    return { ...(await this.options.environment.forChildren()), ...this.options.variables, ...UNATTENDED };
   }
 }

@@ -32,6 +32,7 @@ const TABLE = {
   archiveConversation: { title: "Archive or unarchive the conversation", chord: "" },
   exportConversation: { title: "Export the conversation as Markdown", chord: "" },
   deleteConversation: { title: "Delete the conversation", chord: "" },
+  mergeWorktree: { title: "Merge the worktree back", chord: "" },
   openFolder: { title: "Open folder", chord: "Mod+O" },
   toggleSidebar: { title: "Show or hide the sidebar", chord: "Mod+B" },
   toggleTerminal: { title: "Show or hide the terminal", chord: "Ctrl+`" },

@@ -9,6 +9,7 @@ import { ConversationCatalog, type StoredConversation } from "./conversation-cat
 import { changeDetails, type Details } from "./conversation-details.ts";
 import { BUSY_ELSEWHERE, ConversationLog, LOG_FILE } from "./conversation-log.ts";
 import { type Move, movesFile, placeAt } from "./places.ts";
+import { projectOf } from "./worktrees.ts";
 
 /** The folders under `conversations/`, one a conversation. */
 export class ConversationStore {
@@ -17,7 +18,7 @@ export class ConversationStore {
   readonly #moves: ReturnType<typeof movesFile>;
   #writes: Promise<unknown> = Promise.resolve();
 
-  constructor(home: string) {
+  constructor(private readonly home: string) {
     this.#root = join(home, "conversations");
     this.#moves = movesFile(home);
     this.catalog = new ConversationCatalog(this.#root, () => this.moves());
@@ -29,9 +30,11 @@ export class ConversationStore {
     const prefix = parentId ? parentId + SUBAGENT_MARK : `${new Date(at).toISOString().slice(0, 10)}-`;
     const id = prefix + randomBytes(5).toString("hex");
     const directory = this.directoryOf(id);
+    // A worktree is known by its path: one that is restored may be another folder to the file system.
+    const folder = projectOf(this.home, project) === project ? placeAt(project)?.folder : undefined;
     try {
       mkdirSync(directory, { recursive: true, mode: 0o700 });
-      ConversationLog.create(directory, { id, project, folder: placeAt(project)?.folder, at });
+      ConversationLog.create(directory, { id, project, folder, at });
     } catch (error) {
       rmSync(directory, { recursive: true, force: true });
       throw new Error(`Cannot save the conversation: ${messageOf(error)}`, { cause: error });

@@ -14,19 +14,25 @@ let claims = 0;
  * removed at once and without a race, so nobody waits for a timeout after a crash.
  */
 export function tryLock(folder: string): (() => void) | undefined {
-  const claim = `${identityOf(process.pid)}.${claims++}`;
+  const { isShared, release } = claim(folder);
+  if (!isShared) return release;
+  release();
+  return undefined;
+}
+
+/** Leaves a claim that keeps nobody out, and says whether there are others. */
+export function claim(folder: string): { isShared: boolean; release(): void } {
+  const own = `${identityOf(process.pid)}.${claims++}`;
   const remove = (name: string) => rmSync(join(folder, name), { force: true });
   mkdirSync(folder, { recursive: true, mode: 0o700 });
-  writeFileSync(join(folder, claim), "");
+  writeFileSync(join(folder, own), "");
+  let isShared = false;
   for (const other of readdirSync(folder)) {
-    if (other === claim) continue;
-    if (isLive(other)) {
-      remove(claim);
-      return undefined;
-    }
-    remove(other);
+    if (other === own) continue;
+    if (isLive(other)) isShared = true;
+    else remove(other);
   }
-  return () => remove(claim);
+  return { isShared, release: () => remove(own) };
 }
 
 /** The id of the process that holds the lock. */

@@ -9,6 +9,7 @@ import { type Override, overridesIn, withOverrides } from "./settings-environmen
 import { SettingsFile, type UsableSettings } from "./settings-file.ts";
 import { type ParsedSettings, refuseFatal } from "./settings-parse.ts";
 import type { Changes } from "./settings-writer.ts";
+import { projectOf } from "./worktrees.ts";
 
 interface Resolved {
   user: UsableSettings | undefined;
@@ -38,8 +39,9 @@ export class SettingsStore {
     return this.#user.path;
   }
 
-  /** The same object for as long as nothing has changed. */
-  get(project?: string): Settings {
+  /** The same object for as long as nothing has changed. A worktree has its project's. */
+  get(folder?: string): Settings {
+    const project = folder && projectOf(this.home, folder);
     const user = this.#user.usable();
     const own = this.#projectFile(project)?.usable();
     const last = this.#resolved.get(project);
@@ -58,8 +60,8 @@ export class SettingsStore {
     return this.#user.read();
   }
 
-  problems(project?: string): SettingsProblem[] {
-    const file = this.#projectFile(project);
+  problems(folder?: string): SettingsProblem[] {
+    const file = this.#projectFile(folder && projectOf(this.home, folder));
     if (!file) return this.parsed().problems;
     const own = file.read();
     const ignored = (own.settings ? ignoredProjectKeys(own.settings, own.written) : []).map((key) => ({

@@ -1,11 +1,13 @@
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
 import { configuredGitHelpers } from "../approval/shell/git-helpers.ts";
 import type { Configured, TrustStatus } from "../protocol/methods/projects.ts";
 import { HIDDEN } from "../protocol/methods/settings.ts";
 import { ReplaceableJsonFile } from "./json-file.ts";
+import { projectOf } from "./worktrees.ts";
 
 const MAX_SHOWN_BYTES = 1024 * 1024;
 const VIRTUAL_ENVIRONMENTS = [".venv", "venv"];
@@ -23,14 +25,14 @@ export class TrustStore {
 
   /** `forThisRun` is trusted without being remembered. */
   constructor(
-    home: string,
+    private readonly home: string,
     private readonly forThisRun?: string,
   ) {
     this.#file = new ReplaceableJsonFile(join(home, "trust.json"), 1, answers, {});
   }
 
   isTrusted(project: string): boolean {
-    if (project === this.forThisRun) return true;
+    if (project === this.forThisRun || this.#inherits(project)) return true;
     return this.#file.read()[project]?.trusted === true && this.status(project).state === "trusted";
   }
 
@@ -40,7 +42,8 @@ export class TrustStore {
     const answer = this.#file.read()[project];
     const stands = answer?.trusted ? "trusted" : "declined";
     const lapsed = answer?.trusted ? "changed" : "unasked";
-    const state = project === this.forThisRun ? "trusted" : answer?.fingerprint === fingerprint ? stands : lapsed;
+    const isGiven = project === this.forThisRun || this.#inherits(project);
+    const state = isGiven ? "trusted" : answer?.fingerprint === fingerprint ? stands : lapsed;
     const shown = configured.map((each) => ({ ...each, detail: each.detail.replace(WRITTEN_KEY, `$1${HIDDEN}`) }));
     return { state, configured: shown, fingerprint };
   }
@@ -57,6 +60,14 @@ export class TrustStore {
 
   changed(project: string): void {
     for (const listener of this.#listeners) listener(project);
+  }
+
+  /** A worktree is trusted along with its project, for as long as it configures nothing that the project does not. */
+  #inherits(folder: string): boolean {
+    const project = projectOf(this.home, folder);
+    if (project === folder || this.#file.read()[folder]?.trusted === false || !this.isTrusted(project)) return false;
+    const trusted = configuredIn(project);
+    return configuredIn(folder).every((one) => trusted.some((other) => isDeepStrictEqual(one, other)));
   }
 }
 

@@ -99,3 +99,8 @@ export function worktreeVariables(home: string, folder: string): Record<string, 
 export function hasCopy({ copyPath }: Worktree): boolean {
   return existsSync(join(copyPath, "files"));
 }
+
+export function assertNotRemoved(home: string, folder: string): void {
+  if (existsSync(folder) || !new WorktreeStore(home).at(folder)) return;
+  throw new UsageError("This conversation's worktree was removed. Restore it to go on.");
+}

@@ -1,4 +1,15 @@
-import { Brain, Cpu, Keyboard, type LucideIcon, Palette, Plug, Server, ShieldCheck, Wrench } from "lucide-react";
+import {
+  Brain,
+  Cpu,
+  GitFork,
+  Keyboard,
+  type LucideIcon,
+  Palette,
+  Plug,
+  Server,
+  ShieldCheck,
+  Wrench,
+} from "lucide-react";
 import type { ComponentType } from "react";
 import { deferred } from "../ui/deferred.tsx";
 
@@ -13,6 +24,7 @@ export const TABS = {
   memory: tab("Memory", Brain, async () => (await import("../memory/MemoryTab.tsx")).MemoryTab),
   ssh: tab("SSH hosts", Server, async () => (await import("../ssh/HostsTab.tsx")).HostsTab),
   mcp: tab("MCP servers", Plug, async () => (await import("../mcp/McpTab.tsx")).McpTab),
+  worktrees: tab("Worktrees", GitFork, async () => (await import("../worktrees/WorktreesTab.tsx")).WorktreesTab),
   appearance: tab("Appearance", Palette, async () => (await import("./AppearanceTab.tsx")).AppearanceTab),
   keys: tab("Keys", Keyboard, async () => (await import("./KeysTab.tsx")).KeysTab),
 };

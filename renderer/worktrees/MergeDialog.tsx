@@ -73,7 +73,8 @@ function Findings({ preview }: { preview: MergePreview }) {
     <>
       {conflicts.length > 0 && (
         <Callout level="warning" role="status">
-          This work conflicts with {target}. The conflicts are resolved in the worktree, so your checkout stays as it is.
+          This work conflicts with {target}. The conflicts are resolved in the worktree, so your checkout stays as it
+          is.
         </Callout>
       )}
       {conflicts.map((conflict) => (

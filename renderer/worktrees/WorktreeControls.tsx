@@ -1,5 +1,6 @@
 import { FolderX, GitMerge } from "lucide-react";
 import { useState } from "react";
+import type { WorktreeSummary } from "../../main/protocol/methods/worktrees.ts";
 import { useAction } from "../app/shortcuts.ts";
 import { useHostMutation } from "../host/queries.ts";
 import { Button, IconButton } from "../ui/controls.tsx";
@@ -8,7 +9,6 @@ import { Callout } from "../ui/feedback.tsx";
 import { useStore } from "../ui/store.ts";
 import { showError } from "../ui/toasts.tsx";
 import { askToRemove, pendingRemoval } from "./removal.ts";
-import type { WorktreeSummary } from "../../main/protocol/methods/worktrees.ts";
 
 const MergeDialog = deferred(async () => (await import("./MergeDialog.tsx")).MergeDialog);
 const RemovalDialog = deferred(async () => (await import("./RemovalDialog.tsx")).RemovalDialog);

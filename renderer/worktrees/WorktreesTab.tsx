@@ -27,7 +27,10 @@ export function WorktreesTab() {
         )}
       </Section>
       {kept.length > 0 && (
-        <Section title="Kept copies" description="Of removed worktrees that held work. They stay until you delete them.">
+        <Section
+          title="Kept copies"
+          description="Of removed worktrees that held work. They stay until you delete them."
+        >
           {kept.map((worktree) => (
             <Kept key={worktree.name} {...worktree} />
           ))}

@@ -6,7 +6,12 @@ import { git, tempFolder } from "../support/folders.ts";
 import { follow, startConversation, startHost } from "../support/host.ts";
 import { commit, LINES, read, usersRepository, write } from "../support/worktrees.ts";
 
-async function startInWorktree({ project = usersRepository(), choice = {}, before = async (_) => {}, ...options } = {}) {
+async function startInWorktree({
+  project = usersRepository(),
+  choice = {},
+  before = async (_) => {},
+  ...options
+} = {}) {
   const started = await startConversation({ project, ...options });
   const { host } = started;
   await before(started);
@@ -32,7 +37,9 @@ async function trustProject({ host, project }) {
 
 /** HEAD, what is staged, and every file's bytes and mode. */
 function stateOf(checkout: string) {
-  const paths = readdirSync(checkout, { recursive: true, encoding: "utf8" }).filter((path) => !/^\.git(\/|$)/.test(path));
+  const paths = readdirSync(checkout, { recursive: true, encoding: "utf8" }).filter(
+    (path) => !/^\.git(\/|$)/.test(path),
+  );
   const files = paths.filter((path) => statSync(join(checkout, path)).isFile()).sort();
   return {
     head: git(checkout, "rev-parse", "HEAD", "--symbolic-full-name", "HEAD"),
@@ -69,19 +76,20 @@ describe("starting", () => {
     expect(stateOf(project)).toEqual(before);
     expect(model.requests[0].system).toContain(`Project folder: ${folder}`);
     expect(await host.request("conversations.list", { project })).toMatchObject([{ id, project }]);
-    const { projects } = await host.request("history.overview", { projects: [{ path: project, limit: 9, archivedLimit: 0 }] });
+    const { projects } = await host.request("history.overview", {
+      projects: [{ path: project, limit: 9, archivedLimit: 0 }],
+    });
     expect(projects[0].conversations).toMatchObject([{ id }]);
   });
 
-  test("the rest of the data folder, and the worktree's link to git, stay guarded", async () => {
-    const script = [call("write", { path: "../../config.yml", content: "" }), call("write", { path: ".git", content: "" }), "No."];
+  test.each([
+    ["../records/planted.json", "Belay's settings"],
+    [".git", "git's own data"],
+  ])("%s stays guarded", async (path, reason) => {
+    const script = [call("bash", { command: `echo x >> ${path}` })];
     const { conversation } = await startInWorktree({ script, choice: { approvalMode: "auto" } });
     await conversation.send("Go");
-    for (const reason of ["Belay's settings", "git's own data"]) {
-      expect(JSON.stringify(await conversation.answer({ choice: "deny" }))).toContain(reason);
-      if (reason.startsWith("Belay")) await conversation.until(({ running, approvals }) => !running || approvals.length);
-      if (!conversation.state.running) await conversation.send("Again");
-    }
+    expect(JSON.stringify(await conversation.approval())).toContain(reason);
   });
 
   test("it has the base branch and the chosen ignored files, and the set-up runs before the first turn", async () => {
@@ -170,7 +178,9 @@ describe("starting", () => {
 
 describe("merging back", () => {
   test("commits and uncommitted work arrive, and the user's staged and unstaged work stays", async () => {
-    const { project, folder, preview, merge } = await startInWorktree({ project: usersRepository({ "gone.txt": "x" }) });
+    const { project, folder, preview, merge } = await startInWorktree({
+      project: usersRepository({ "gone.txt": "x" }),
+    });
     commit(folder, { "a.txt": LINES.replace("one", "ONE") }, "Shout");
     write(folder, { "sub/naïve [1].txt": "crlf\r\n", "blob.bin": new Uint8Array([0, 255]) });
     rmSync(join(folder, "gone.txt"));
@@ -341,14 +351,20 @@ describe("removing", () => {
   });
 
   test("the copy outlives a deleted conversation, until it is deleted itself", async () => {
-    const { host, project, folder, id, name, copyPath, conversation, state } = await startInWorktree({ script: ["Hello."] });
+    const { host, project, folder, id, name, copyPath, conversation, state } = await startInWorktree({
+      script: ["Hello."],
+    });
     await conversation.turn("Hi");
     git(folder, "update-index", "--assume-unchanged", "b.txt");
     write(folder, { "b.txt": "unseen by git\n" });
     await host.request("history.delete", { id });
     expect(read(copyPath, "files/b.txt")).toBe("unseen by git\n");
     await host.request("worktrees.discard", { name });
-    expect([existsSync(copyPath), await state(), git(project, "for-each-ref", "refs/belay")]).toEqual([false, "removed", ""]);
+    expect([existsSync(copyPath), await state(), git(project, "for-each-ref", "refs/belay")]).toEqual([
+      false,
+      "removed",
+      "",
+    ]);
   });
 
   test("a merged worktree leaves no copy or branch, and can still come back", async () => {
@@ -387,7 +403,9 @@ describe("removing", () => {
   });
 
   test("neither removal nor merge cuts into a turn", async () => {
-    const { host, name, conversation, merge } = await startInWorktree({ script: [call("bash", { command: "touch x" })] });
+    const { host, name, conversation, merge } = await startInWorktree({
+      script: [call("bash", { command: "touch x" })],
+    });
     await conversation.send("Go");
     await conversation.approval();
     await expect(host.request("worktrees.remove", { name })).rejects.toThrow("A turn is running");
@@ -407,6 +425,8 @@ test("a turn is warned of another in the same checkout, also across processes, b
   await inMain.stop();
   await second.turn("Hi");
   expect(conversation.entries("notice")).toEqual([]);
-  expect(second.entries("notice")).toMatchObject([{ level: "warning", text: expect.stringContaining("this checkout") }]);
+  expect(second.entries("notice")).toMatchObject([
+    { level: "warning", text: expect.stringContaining("this checkout") },
+  ]);
   expect(stderr).toContain("Another conversation is running in this checkout");
 });

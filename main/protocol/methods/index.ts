@@ -14,6 +14,7 @@ import { providerMethods } from "./providers.ts";
 import { settingsMethods } from "./settings.ts";
 import { sshMethods } from "./ssh.ts";
 import { terminalMethods } from "./terminals.ts";
+import { worktreeMethods } from "./worktrees.ts";
 
 export const methods = {
   ...projectMethods,
@@ -32,6 +33,7 @@ export const methods = {
   ...sshMethods,
   ...mcpMethods,
   ...evalMethods,
+  ...worktreeMethods,
   ...desktopMethods,
 };
 

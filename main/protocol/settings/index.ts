@@ -9,12 +9,14 @@ import { modelRoles, providerId, providerSettings } from "./providers.ts";
 import { outputSettings, shellSettings } from "./shell.ts";
 import { sshSettings } from "./ssh.ts";
 import { windowSettings } from "./window.ts";
+import { worktreeSettings } from "./worktrees.ts";
 
 export const SETTINGS_VERSION = 1;
 
-/** What "Always allow" saves, by the project's real path. */
-const savedRules = z.object({
+/** What "Always allow" and a new worktree save, by the project's real path. */
+const savedForProject = z.object({
   tools: z.object({ approval: approvalSettings.approval, commands: approvalSettings.commands }).prefault({}),
+  worktree: worktreeSettings.optional(),
 });
 
 export const settingsSchema = z.object({
@@ -27,9 +29,9 @@ export const settingsSchema = z.object({
   modelRoles: modelRoles.prefault({}),
   tools: z.object({ ...approvalSettings, ...outputSettings }).prefault({}),
   projects: z
-    .record(z.string(), savedRules)
+    .record(z.string(), savedForProject)
     .default({})
-    .describe("Rules saved from approvals, by the project's real path"),
+    .describe("Rules saved from approvals, and worktree choices, by the project's real path"),
   ...agentSettings,
   ...evalSettings,
   ...fileSettings,
