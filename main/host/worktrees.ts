@@ -30,12 +30,12 @@ export function createWorktrees(parts: WorktreeParts) {
     "worktrees.discard": async ({ name }) => (await service()).discard(name),
   };
 
-  /** A worktree goes with the last conversation that uses it. */
+  /** A worktree goes with the last conversation that uses it. One whose repository is gone stays as it is. */
   async function leavingWith(id: string): Promise<string | null> {
     const all = await parts.store.list();
     const folder = all.find((each) => each.id === id)?.project;
     const worktree = folder ? store.at(folder) : undefined;
-    if (!worktree || !existsSync(worktree.root)) return null;
+    if (!worktree || ![worktree.root, worktree.repository].every(existsSync)) return null;
     return all.some((other) => other.project === folder && other.id !== id && !other.archived) ? null : worktree.name;
   }
 

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
 import { rm } from "node:fs/promises";
-import { join, relative, sep } from "node:path";
+import { basename, join, relative, sep } from "node:path";
 import * as z from "zod";
 import { UsageError } from "../protocol/errors.ts";
 import { JsonFile } from "./json-file.ts";
@@ -39,7 +39,7 @@ export class WorktreeStore {
   list(): Worktree[] {
     const records = join(this.#root(), "records");
     const names = existsSync(records) ? readdirSync(records).filter((name) => name.endsWith(".json")) : [];
-    return names.flatMap((name) => this.#find(name.slice(0, -".json".length)) ?? []);
+    return names.flatMap((name) => unlessDamaged(() => this.#find(basename(name, ".json"))) ?? []);
   }
 
   get(name: string): Worktree {
@@ -87,7 +87,16 @@ export class WorktreeStore {
 
 /** The project that work in `folder` belongs to: the folder itself, unless it is in one of Belay's worktrees. */
 export function projectOf(home: string, folder: string): string {
-  return new WorktreeStore(home).at(folder)?.project ?? folder;
+  return unlessDamaged(() => new WorktreeStore(home).at(folder))?.project ?? folder;
+}
+
+/** One damaged record must not take the lists down. A turn in that worktree reports it. */
+function unlessDamaged(find: () => Worktree | undefined): Worktree | undefined {
+  try {
+    return find();
+  } catch {
+    return undefined;
+  }
 }
 
 /** What the commands and terminals in a worktree are told about it. */

@@ -10,6 +10,7 @@ import { EmptyState } from "../ui/feedback.tsx";
 import { Splitter } from "../ui/Splitter.tsx";
 import { useStore } from "../ui/store.ts";
 import { Toasts } from "../ui/toasts.tsx";
+import { PendingRemoval } from "../worktrees/WorktreeControls.tsx";
 import styles from "./App.module.css";
 import { DropTarget } from "./DropTarget.tsx";
 import { sidebarOpen, sidebarWidth, toggleSidebar, toggleTerminal } from "./layout.ts";
@@ -38,6 +39,7 @@ export function App() {
       <main className={styles.main}>{selected ? <Workspace key={selected.project} {...selected} /> : <Welcome />}</main>
       {useStore(settingsTab) !== null && <SettingsDialog />}
       <History />
+      <PendingRemoval />
       <DropTarget />
       <Toasts />
     </div>

@@ -8,15 +8,23 @@ import { useOverview } from "../sidebar/overview.ts";
 import { IconButton } from "../ui/controls.tsx";
 import { baseName } from "../ui/paths.ts";
 import { useStore } from "../ui/store.ts";
+import { useWorktree } from "../worktrees/queries.ts";
+import { WorktreeControls } from "../worktrees/WorktreeControls.tsx";
 import { useHints } from "./chords.ts";
 import styles from "./Header.module.css";
 import { sidebarOpen, terminalOpen, toggleSidebar, toggleTerminal } from "./layout.ts";
 import type { Selection } from "./navigation.ts";
 
-export const Header = memo(function Header({ project, conversationId, entries }: Selection & { entries?: Entry[] }) {
+interface HeaderProps extends Selection {
+  folder?: string;
+  entries?: Entry[];
+}
+
+export const Header = memo(function Header({ project, folder = project, conversationId, entries }: HeaderProps) {
   const name = baseName(project);
   const hint = useHints();
-  const branch = useHostQuery("projects.status", { path: project }).data?.branch;
+  const branch = useHostQuery("projects.status", { path: folder }).data?.branch;
+  const worktree = useWorktree(folder);
   const summary = useOverview().selected;
   const instructions = useMemo(() => entries?.findLast((entry) => entry.type === "setup")?.instructionFiles, [entries]);
 
@@ -57,7 +65,10 @@ export const Header = memo(function Header({ project, conversationId, entries }:
           <span>{branch}</span>
         </span>
       )}
-      <McpStatus project={project} />
+      {conversationId && worktree?.state === "present" && (
+        <WorktreeControls worktree={worktree} conversationId={conversationId} title={summary?.title ?? ""} />
+      )}
+      <McpStatus project={folder} />
       <IconButton
         label="Terminal"
         title={hint("Terminal", "toggleTerminal")}

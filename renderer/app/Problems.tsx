@@ -6,18 +6,22 @@ import { LostFolder } from "../sidebar/LostFolder.tsx";
 import { TrustQuestion } from "../trust/TrustQuestion.tsx";
 import { IconButton } from "../ui/controls.tsx";
 import { Callout } from "../ui/feedback.tsx";
+import { useWorktree } from "../worktrees/queries.ts";
+import { RemovedWorktree } from "../worktrees/WorktreeControls.tsx";
 import styles from "./App.module.css";
 
 /** What the settings or the project's folder need from the user. */
-export const Problems = memo(function Problems({ project }: { project?: string }) {
+export const Problems = memo(function Problems({ project, folder = project }: { project?: string; folder?: string }) {
+  const worktree = useWorktree(folder);
   const problems = useHostQuery("settings.problems", { project }).data ?? [];
   const notice = useHostQuery("settings.notice", {}).data;
-  const trust = useHostQuery("trust.status", { project: project ?? "" }, project !== undefined).data;
+  const trust = useHostQuery("trust.status", { project: folder ?? "" }, folder !== undefined).data;
   const asksTrust = trust && trust.configured.length > 0 && (trust.state === "unasked" || trust.state === "changed");
   return (
     <div className={styles.problems}>
       {project && <LostFolder project={project} />}
-      {project && asksTrust && <TrustQuestion project={project} status={trust} />}
+      {worktree && worktree.state !== "present" && <RemovedWorktree worktree={worktree} />}
+      {folder && asksTrust && <TrustQuestion project={folder} status={trust} />}
       {notice && (
         <Callout
           level="info"

@@ -7,6 +7,7 @@ import { ErrorBoundary } from "../ui/ErrorBoundary.tsx";
 import { Splitter } from "../ui/Splitter.tsx";
 import { useStore } from "../ui/store.ts";
 import styles from "./App.module.css";
+import { useFolder } from "./folder.ts";
 import { Header } from "./Header.tsx";
 import { terminalHeight, terminalOpen, toggleTerminal } from "./layout.ts";
 import { focusComposer, type Selection } from "./navigation.ts";
@@ -16,18 +17,19 @@ const TerminalPane = deferred(async () => (await import("../terminal/TerminalPan
 
 export function Workspace(selected: Selection) {
   const { state, error } = useConversation(selected.conversationId);
+  const folder = useFolder(selected, state, error);
   const showsTerminal = useStore(terminalOpen);
   return (
     <>
-      <Header {...selected} entries={state?.entries} />
-      <Problems project={selected.project} />
+      <Header {...selected} folder={folder} entries={state?.entries} />
+      <Problems project={selected.project} folder={folder} />
       <ConversationPane {...selected} state={state} error={error} />
-      {showsTerminal && <BottomPane {...selected} />}
+      {showsTerminal && folder && <BottomPane {...selected} folder={folder} />}
     </>
   );
 }
 
-const BottomPane = memo(function BottomPane(selected: Selection) {
+const BottomPane = memo(function BottomPane({ folder, ...selected }: Selection & { folder: string }) {
   function sendSelection(text: string) {
     appendToDraft(selected, text);
     focusComposer();
@@ -38,8 +40,8 @@ const BottomPane = memo(function BottomPane(selected: Selection) {
       <Splitter label="Resize bottom pane" edge="top" size={terminalHeight} min={120} max={1200} />
       <ErrorBoundary what="the terminal">
         <TerminalPane
-          key={selected.project}
-          project={selected.project}
+          key={folder}
+          project={folder}
           conversationId={selected.conversationId ?? undefined}
           onClose={toggleTerminal}
           onSendSelection={sendSelection}

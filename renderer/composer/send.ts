@@ -3,6 +3,7 @@ import type { Params } from "../../main/protocol/methods/index.ts";
 import { type Selection, selection } from "../app/navigation.ts";
 import { request } from "../host/client.ts";
 import { createStore } from "../ui/store.ts";
+import { createAsChosen } from "../worktrees/choice.ts";
 import { appendToDraft, draftOf, prependToDraft } from "./drafts.ts";
 
 export type Choices = Omit<Params<"conversations.configure">, "id">;
@@ -14,7 +15,7 @@ export const sentMessages = createStore(0);
 const creating = new Map<string, Promise<string>>();
 
 async function createConversation(project: string, choices: Choices): Promise<string> {
-  const { id } = await request("conversations.create", { project, ...choices });
+  const { id } = await createAsChosen({ project, ...choices });
   const created = { project, conversationId: id };
   // Whatever was typed in the meantime moves along.
   const typedSince = draftOf({ project, conversationId: null });

@@ -11,6 +11,7 @@ import { ErrorBoundary } from "../ui/ErrorBoundary.tsx";
 import { EmptyState } from "../ui/feedback.tsx";
 import { baseName } from "../ui/paths.ts";
 import { useStore } from "../ui/store.ts";
+import { WorktreeChoice } from "../worktrees/WorktreeChoice.tsx";
 import styles from "./ConversationPane.module.css";
 import { Queue } from "./Queue.tsx";
 
@@ -34,7 +35,7 @@ export function ConversationPane({ state, error, ...selected }: ConversationPane
     if (state && (state.running || state.entries.some(({ type }) => type !== "choices")))
       return <Transcript key={state.id} state={state} />;
     if (choices.model === null) return <FirstRun onPick={(model) => choices.onChoose({ model })} />;
-    return choices.model && <Invitation project={selected.project} />;
+    return choices.model && <Invitation {...selected} />;
   }
 
   return (
@@ -55,10 +56,11 @@ export function ConversationPane({ state, error, ...selected }: ConversationPane
   );
 }
 
-function Invitation({ project }: { project: string }) {
+function Invitation({ project, conversationId }: Selection) {
   return (
     <EmptyState icon={<Sparkles />} title={`What shall we do in ${baseName(project)}?`}>
       <p>Belay reads the code, makes the change and runs your tests. You choose what it may do without asking.</p>
+      {conversationId === null && <WorktreeChoice key={project} project={project} />}
     </EmptyState>
   );
 }

@@ -1,20 +1,25 @@
+import { useMutation } from "@tanstack/react-query";
 import type { ConversationSummary } from "../../main/protocol/methods/conversations.ts";
 import { draftOf } from "../composer/drafts.ts";
-import { useHostMutation } from "../host/queries.ts";
+import { request } from "../host/client.ts";
 import { Button } from "../ui/controls.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
 import { Callout } from "../ui/feedback.tsx";
+import { leaveConversation } from "../worktrees/removal.ts";
 import { askedToDelete, leaveIfInView } from "./commands.ts";
 import styles from "./Sidebar.module.css";
 
 export function DeleteDialog({ id, project, title }: ConversationSummary) {
-  const deletion = useHostMutation("history.delete");
   const close = () => askedToDelete.set(null);
+  const deletion = useMutation({
+    mutationFn: () => leaveConversation(id, "Delete and remove", remove),
+    onSuccess: close,
+  });
 
-  function onDeleted() {
+  async function remove() {
+    await request("history.delete", { id });
     leaveIfInView(id);
     draftOf({ project, conversationId: id }).set("");
-    close();
   }
 
   return (
@@ -34,11 +39,7 @@ export function DeleteDialog({ id, project, title }: ConversationSummary) {
         )}
         <div className={styles.answers}>
           <Button onClick={close}>Cancel</Button>
-          <Button
-            className={styles.danger}
-            disabled={deletion.isPending}
-            onClick={() => deletion.mutateAsync({ id }).then(onDeleted, () => {})}
-          >
+          <Button className={styles.danger} disabled={deletion.isPending} onClick={() => deletion.mutate()}>
             Delete
           </Button>
         </div>

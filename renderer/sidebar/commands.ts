@@ -4,6 +4,7 @@ import { selection, startConversation } from "../app/navigation.ts";
 import { request } from "../host/client.ts";
 import { createStore } from "../ui/store.ts";
 import { showError } from "../ui/toasts.tsx";
+import { leaveConversation } from "../worktrees/removal.ts";
 
 export const renamingId = createStore<string | null>(null);
 export const askedToDelete = createStore<ConversationSummary | null>(null);
@@ -23,7 +24,9 @@ export function togglePin({ id, pinned }: ConversationSummary): void {
 }
 
 export function toggleArchive({ id, archived }: ConversationSummary): void {
-  request("history.archive", { id, archived: !archived }).then(() => archived || leaveIfInView(id), showError);
+  const toggle = () =>
+    request("history.archive", { id, archived: !archived }).then(() => archived || leaveIfInView(id));
+  (archived ? toggle() : leaveConversation(id, "Archive and remove", toggle)).catch(showError);
 }
 
 export function exportMarkdown({ id }: ConversationSummary): void {
