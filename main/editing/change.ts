@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { displayPath, realPath } from "../storage/real-path.ts";
 import { assertWritable, MAX_EDIT_BYTES, TOO_LARGE } from "./disk.ts";
 import type { Limits } from "./page.ts";
@@ -39,6 +40,8 @@ export class QuotingRefusal extends Error {
   }
 }
 
+const SPLICES_BETWEEN_PAUSES = 1000;
+
 export const EMPTY_FILE = new TextFile(Buffer.alloc(0));
 
 export function targetOf(project: string, spelling: string): Target {
@@ -57,9 +60,24 @@ export async function openFile({ project, snapshots }: Workspace, spelling: stri
 /** `wanted` is in order and without overlaps. */
 export async function changeOf(file: OpenFile, wanted: readonly Splice[]): Promise<FileChange> {
   const before = file.before ?? EMPTY_FILE;
-  const narrowed: Splice[][] = [];
-  for (const splice of wanted) narrowed.push(await narrow(before, splice));
-  return withSplices(file, narrowed.flat());
+  const splices: Splice[] = [];
+  for (const [index, splice] of wanted.entries()) {
+    for (const part of await narrow(before, splice)) appendJoined(splices, part);
+    if (index % SPLICES_BETWEEN_PAUSES === SPLICES_BETWEEN_PAUSES - 1) await setImmediate();
+  }
+  return withSplices(file, splices);
+}
+
+/** Neighbours become one splice, so that a diff shows their old lines together, and then their new ones. */
+function appendJoined(splices: Splice[], next: Splice): void {
+  const last = splices.at(-1);
+  if (last?.end !== next.start) {
+    splices.push(next);
+    return;
+  }
+  for (const row of next.rows) last.rows.push(row);
+  last.end = next.end;
+  last.endsInNewline = next.endsInNewline;
 }
 
 export function withSplices(file: OpenFile, splices: Splice[]): FileChange {

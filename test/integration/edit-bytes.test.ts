@@ -117,3 +117,11 @@ test("a character that Shift JIS has two codes for keeps its own on an edited li
   await expect(tools.call("replace", { path: "f", old: "y=1", new: "y=2" })).rejects.toThrow("look alike");
   expect(tools.onDisk("f")).toBe(`${prose}\x87\x90 \xed\x40 x=2\n${mixed}`);
 });
+
+test("replacements on neighbouring lines show as one block, and each line keeps its ending", async () => {
+  const tools = fileTools({ f: "a1\r\na2\na3" });
+  const plan = await tools.plan("replace", { path: "f", old: "a", new: "b", all: true });
+  expect(plan.preview.files[0].hunks[0].lines).toEqual(["-a1", "-a2", "-a3", "+b1", "+b2", "+b3"]);
+  await tools.run(plan);
+  expect(tools.onDisk("f")).toBe("b1\r\nb2\nb3");
+});
