@@ -1,10 +1,16 @@
 import { contextBridge, ipcRenderer, webUtils } from "electron";
 import { type Bridge, CHANNELS, type Outcome } from "../main/protocol/bridge.ts";
+import type { ShellEvent } from "../main/protocol/methods/desktop.ts";
 
 const listeners = new Map<number, (update: never) => void>();
 let nextKey = 0;
 
 ipcRenderer.on(CHANNELS.update, (_event, key: number, update: unknown) => listeners.get(key)?.(update as never));
+
+const early: ShellEvent[] = [];
+let onShellEvent = (event: ShellEvent) => void early.push(event);
+
+ipcRenderer.on(CHANNELS.shell, (_event, event: ShellEvent) => onShellEvent(event));
 
 const bridge: Bridge = {
   platform: process.platform,
@@ -18,6 +24,10 @@ const bridge: Bridge = {
     return () => {
       if (listeners.delete(key)) void ipcRenderer.invoke(CHANNELS.unsubscribe, { key });
     };
+  },
+  onShellEvent(listener) {
+    onShellEvent = (event) => void listener(event);
+    for (const event of early.splice(0)) listener(event);
   },
   pathOf: (file) => webUtils.getPathForFile(file as File),
 };

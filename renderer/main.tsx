@@ -5,18 +5,17 @@ import "./ui/base.css";
 import { QueryClientProvider } from "@tanstack/react-query";
 import { createRoot } from "react-dom/client";
 import { App } from "./app/App.tsx";
-import { select } from "./app/navigation.ts";
+import { isQuickPrompt } from "./app/page.ts";
 import { createQueryClient } from "./host/queries.ts";
+import { deferred } from "./ui/deferred.tsx";
 import { ErrorBoundary } from "./ui/ErrorBoundary.tsx";
 
-const queryClient = createQueryClient((event) => {
-  if (event.type === "show") select(event.project, event.conversationId);
-});
+const Page = isQuickPrompt ? deferred(async () => (await import("./quick/QuickPrompt.tsx")).QuickPrompt) : App;
 
 createRoot(document.getElementById("root") as HTMLElement).render(
-  <QueryClientProvider client={queryClient}>
+  <QueryClientProvider client={createQueryClient()}>
     <ErrorBoundary what="the window">
-      <App />
+      <Page />
     </ErrorBoundary>
   </QueryClientProvider>,
 );

@@ -20,7 +20,8 @@ const needsXvfb = process.platform === "linux" && !process.env.DISPLAY;
 installNodePackages();
 installSystemPackages(["git", "openssh-server", "python3", "ruby"]);
 if (suites.includes("e2e")) {
-  installSystemPackages([...ELECTRON_LIBRARIES, ...(needsXvfb ? ["xvfb", "xauth", "fonts-dejavu-core"] : [])]);
+  installSystemPackages([...ELECTRON_LIBRARIES, ...(needsXvfb ? ["xauth", "fonts-dejavu-core"] : [])]);
+  installSystemPackages(["xvfb", "openbox", "xdotool"]);
   installElectron();
 }
 run([process.execPath, "scripts/build.mjs"]);

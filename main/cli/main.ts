@@ -1,9 +1,10 @@
 #!/usr/bin/env node
 import manifest from "../../package.json" with { type: "json" };
 import { codeOf, messageOf, UsageError } from "../protocol/errors.ts";
+import { printable } from "../protocol/text.ts";
 import { enableCodeCache } from "../storage/code-cache.ts";
 import { belayHome } from "../storage/home.ts";
-import { EXIT, printable, USAGE } from "./usage.ts";
+import { EXIT, USAGE } from "./usage.ts";
 
 async function main(args: string[]): Promise<number> {
   const [command, ...rest] = args;

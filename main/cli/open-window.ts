@@ -6,9 +6,12 @@ import { appFile } from "../storage/app-files.ts";
 import { projectPath } from "../storage/projects.ts";
 import { EXIT } from "./usage.ts";
 
+const OPTIONS = { quick: { type: "boolean" }, quit: { type: "boolean" } } as const;
+
 /** Starts the app, or hands the folders to the one that is running, and gives the shell back. */
 export async function openWindow(args: string[]): Promise<number> {
-  const folders = parseArgs({ args, allowPositionals: true }).positionals.map(projectPath);
+  const { values, positionals } = parseArgs({ args, options: OPTIONS, allowPositionals: true });
+  const asked = [...Object.keys(values).map((name) => `--${name}`), ...positionals.map(projectPath)];
   if (process.platform === "linux" && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY) {
     throw new Error("There is no display to open the window on. Use `belay run PROMPT` here.");
   }
@@ -16,7 +19,9 @@ export async function openWindow(args: string[]): Promise<number> {
   const env = { ...process.env, ELECTRON_RUN_AS_NODE: undefined };
   // Chromium refuses to start its sandbox as root.
   const flags = process.getuid?.() === 0 ? ["--no-sandbox"] : [];
-  const child = spawn(electronBinary(), [...flags, appFile(""), ...folders], { detached: true, stdio: "ignore", env });
+  // The packaged command line runs in the app's own executable.
+  const [file, ...app] = process.versions.electron ? [process.execPath] : [electronBinary(), appFile("")];
+  const child = spawn(file, [...flags, ...app, ...asked], { detached: true, stdio: "ignore", env });
   await once(child, "spawn");
   child.unref();
   return EXIT.finished;

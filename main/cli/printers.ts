@@ -1,8 +1,7 @@
 import type { ConversationEvent, ConversationState, Retry } from "../protocol/conversation.ts";
 import type { EntryOf } from "../protocol/entries.ts";
-import { textOf } from "../protocol/text.ts";
+import { printable, textOf } from "../protocol/text.ts";
 import { subjectOf } from "../protocol/views/subject.ts";
-import { printable } from "./usage.ts";
 
 export interface Printer {
   start(state: ConversationState): void;

@@ -3,10 +3,11 @@ import { createHost, type Host } from "../host/index.ts";
 import type { TurnOutcome } from "../protocol/conversation.ts";
 import { UsageError } from "../protocol/errors.ts";
 import { approvalMode } from "../protocol/settings/approvals.ts";
+import { printable } from "../protocol/text.ts";
 import { projectPath } from "../storage/projects.ts";
 import { jsonPrinter, type Printer, textPrinter } from "./printers.ts";
 import { readPrompt } from "./prompt.ts";
-import { EXIT, printable, USAGE } from "./usage.ts";
+import { EXIT, USAGE } from "./usage.ts";
 
 const OPTIONS = {
   cwd: { type: "string", default: "." },

@@ -1,7 +1,9 @@
 export const EXIT = { finished: 0, failed: 1, usage: 2, stopped: 130 } as const;
 
 export const USAGE = `Usage:
-  belay [FOLDER]              Open the window
+  belay [FOLDER...]           Open the window
+  belay --quick [FOLDER]      Open the quick prompt
+  belay --quit                End the running app, and stop its work
   belay run [PROMPT]          Run one turn without it; standard input is added to the prompt
 
 Options for run:
@@ -16,8 +18,3 @@ Options for run:
 
 Exit status: 0 finished, 1 failed, 2 wrong usage or settings, 130 interrupted
 `;
-
-/** Text from a model or a file must not be able to drive the user's terminal. */
-export function printable(text: string): string {
-  return text.replace(/(?![\n\t])\p{Cc}/gu, (character) => (character === "\r" ? "" : "\uFFFD"));
-}

@@ -6,7 +6,8 @@ import { messageOf } from "../protocol/errors.ts";
 import { desktopMethods } from "../protocol/methods/desktop.ts";
 import { dispatch, type HostMethodName, type MethodName, methods } from "../protocol/methods/index.ts";
 import type { TopicName } from "../protocol/topics.ts";
-import { desktopHandlers } from "./methods.ts";
+import type { Log } from "./log.ts";
+import type { DesktopHandlers } from "./methods.ts";
 import { ORIGIN } from "./pages.ts";
 
 const call = z.object({ method: z.enum(Object.keys(methods) as MethodName[]), params: z.unknown() });
@@ -16,11 +17,15 @@ const subscription = keyed.extend({
   id: z.string(),
 });
 
-type Subscriptions = Map<number, Promise<() => void>>;
+type Subscriptions = Map<number, { id: string; started: Promise<() => void> }>;
 
-export function connectPages(host: Host): void {
-  const byPage = new WeakMap<WebContents, Subscriptions>();
+const byPage = new WeakMap<WebContents, Subscriptions>();
 
+export function showsConversation(page: WebContents, conversationId: string): boolean {
+  return [...(byPage.get(page)?.values() ?? [])].some(({ id }) => id === conversationId);
+}
+
+export function connectPages(host: Host, desktopHandlers: (page: WebContents) => DesktopHandlers, log: Log): void {
   function subscriptionsOf(page: WebContents): Subscriptions {
     const known = byPage.get(page);
     if (known) return known;
@@ -33,28 +38,32 @@ export function connectPages(host: Host): void {
     return subscriptions;
   }
 
-  handle(CHANNELS.request, call, ({ method, params }, page) =>
-    method in desktopMethods
-      ? dispatch(desktopHandlers(page), method as keyof typeof desktopMethods, params)
-      : host.request(method as HostMethodName, params as never),
-  );
+  handle(CHANNELS.request, call, ({ method, params }, page) => {
+    const answer: Promise<unknown> =
+      method in desktopMethods
+        ? dispatch(desktopHandlers(page), method as keyof typeof desktopMethods, params)
+        : host.request(method as HostMethodName, params as never);
+    // Never the parameters, which hold prompts, keys and keystrokes.
+    answer.catch((error) => log.write(`${method} failed: ${messageOf(error)}`));
+    return answer;
+  });
   handle(CHANNELS.subscribe, subscription, async ({ key, topic, id }, page) => {
     const subscriptions = subscriptionsOf(page);
     end(subscriptions, key);
     const started: Promise<() => void> = Promise.resolve().then(() =>
       host.subscribe(topic, id, (update) => {
         // A reloaded page counts its keys from 0 again.
-        if (subscriptions.get(key) === started) page.send(CHANNELS.update, key, update);
+        if (subscriptions.get(key)?.started === started) page.send(CHANNELS.update, key, update);
       }),
     );
-    subscriptions.set(key, started);
+    subscriptions.set(key, { id, started });
     await started;
   });
   handle(CHANNELS.unsubscribe, keyed, ({ key }, page) => end(subscriptionsOf(page), key));
 }
 
 function end(subscriptions: Subscriptions, key: number): void {
-  subscriptions.get(key)?.then(
+  subscriptions.get(key)?.started.then(
     (unsubscribe) => unsubscribe(),
     () => {},
   );

@@ -1,68 +1,55 @@
-import { join, resolve } from "node:path";
-import { app, type BrowserWindow, dialog, nativeTheme } from "electron";
-import * as z from "zod";
+import { join } from "node:path";
+import { app, Menu } from "electron";
 import { createHost } from "../host/index.ts";
-import { messageOf } from "../protocol/errors.ts";
 import { belayHome } from "../storage/home.ts";
+import { Desktop } from "./desktop.ts";
 import { avoidBrokenGraphics } from "./graphics.ts";
-import { connectPages } from "./ipc.ts";
-import { installMenu } from "./menu.ts";
-import { announceApprovals } from "./notifications.ts";
+import { type Launch, launch, readLaunch } from "./launch.ts";
+import { Log } from "./log.ts";
 import { declarePageScheme, servePages } from "./pages.ts";
-import { openMainWindow } from "./window.ts";
 
-const launch = z.object({ folders: z.array(z.string()) });
-
-function folderArguments(): string[] {
-  const words = process.argv.slice(1).filter((word) => !word.startsWith("-"));
-  // In `electron . FOLDER`, the first word is the app itself.
-  return words.slice(process.defaultApp ? 1 : 0).map((folder) => resolve(folder));
-}
-
-function bringForward(window: BrowserWindow): void {
-  if (window.isMinimized()) window.restore();
-  window.focus();
-}
-
-async function start(folders: string[]): Promise<void> {
+function start(home: string, first: Launch): void {
   const host = createHost({ environment: process.env, interactive: true });
-  let window: BrowserWindow | undefined;
-
-  async function show(wanted: string[]): Promise<void> {
-    await app.whenReady();
-    if (!window || window.isDestroyed()) window = openMainWindow();
-    else bringForward(window);
-    for (const path of wanted) {
-      await host.request("projects.show", { path }).catch((error) => {
-        void dialog.showMessageBox({ type: "error", message: "Cannot open the folder", detail: messageOf(error) });
-      });
-    }
-  }
-
-  app.on("second-instance", (_event, _argv, _cwd, data) => show(launch.safeParse(data).data?.folders ?? []));
-  app.on("open-file", (_event, path) => show([path]));
-  app.on("activate", () => show([]));
-  app.on("window-all-closed", () => {
-    if (process.platform !== "darwin") app.quit();
-  });
-  app.once("will-quit", (event) => {
-    event.preventDefault();
-    void host.close().finally(() => app.quit());
-  });
-
+  const log = new Log(home, host.redact);
+  logFaults(log);
   avoidBrokenGraphics();
   declarePageScheme();
-  installMenu();
-  connectPages(host);
-  announceApprovals(host, () => show([]));
-  await app.whenReady();
-  servePages();
-  // Before the window opens, so that it never shows the other theme.
-  nativeTheme.themeSource = (await host.request("settings.get", {})).values.appearance.theme;
-  await show(folders);
+  // The quick prompt then shares the main window's process, at a fraction of the memory of its own.
+  app.commandLine.appendSwitch("process-per-site");
+  // Spares Electron the building of its default menu.
+  Menu.setApplicationMenu(null);
+
+  const ready = app.whenReady().then(async () => {
+    servePages();
+    const desktop = new Desktop(host, (await host.request("settings.get", {})).values, log, home);
+    void desktop.start(first);
+    log.note(`Belay ${app.getVersion()} started on Electron ${process.versions.electron}, ${process.platform}`);
+    return desktop;
+  });
+  const open = async (asked: Partial<Launch>) => (await ready).open(asked);
+  app.on("second-instance", (_event, _argv, _cwd, data) => open(launch.safeParse(data).data ?? {}));
+  // A folder that was dropped on the Dock icon.
+  app.on("open-file", (event, path) => {
+    event.preventDefault();
+    void open({ folders: [path] });
+  });
+  app.on("activate", () => open({}));
+  // Without a listener Electron quits. Closing the main window decides that.
+  app.on("window-all-closed", () => {});
 }
 
-const folders = folderArguments();
-app.setPath("userData", join(belayHome(process.env), "electron"));
-if (app.requestSingleInstanceLock({ folders })) void start(folders);
+function logFaults(log: Log): void {
+  function report(error: unknown): void {
+    console.error(error);
+    log.fault(error);
+  }
+  // Electron's own answer is a dialog that holds up every turn until it is dismissed.
+  process.on("uncaughtException", report).on("unhandledRejection", report);
+  app.on("child-process-gone", (_event, { type, reason }) => log.note(`The ${type} process ended: ${reason}`));
+}
+
+const home = belayHome(process.env);
+const asked = readLaunch();
+app.setPath("userData", join(home, "electron"));
+if (app.requestSingleInstanceLock(asked) && !asked.quit) start(home, asked);
 else app.quit();

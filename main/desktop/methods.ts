@@ -3,8 +3,12 @@ import { BrowserWindow, clipboard, dialog, nativeTheme, shell, type WebContents 
 import type { desktopMethods } from "../protocol/methods/desktop.ts";
 import type { Handlers } from "../protocol/methods/index.ts";
 import { saveAtomically } from "../storage/files.ts";
+import type { RunAction } from "./actions.ts";
+import type { Windows } from "./windows.ts";
 
-export function desktopHandlers(sender: WebContents): Handlers<keyof typeof desktopMethods> {
+export type DesktopHandlers = Handlers<keyof typeof desktopMethods>;
+
+export function desktopHandlers(sender: WebContents, windows: Windows, run: RunAction): DesktopHandlers {
   return {
     "desktop.pickFolders": async () => {
       const window = BrowserWindow.fromWebContents(sender);
@@ -28,6 +32,13 @@ export function desktopHandlers(sender: WebContents): Handlers<keyof typeof desk
     "desktop.setTheme": ({ theme }) => {
       nativeTheme.themeSource = theme;
     },
+    "desktop.run": ({ id }) => run(id),
+    "desktop.showMain": ({ place, draft, action }) => {
+      windows.hideQuick();
+      windows.showMain(place && { type: "show", place, draft });
+      if (action) run(action);
+    },
+    "desktop.hideQuick": () => windows.hideQuick(),
     "desktop.copy": ({ text }) => clipboard.writeText(text),
     "desktop.paste": () => clipboard.readText(),
   };

@@ -5,6 +5,7 @@ import type { conversationMethods } from "../protocol/methods/conversations.ts";
 import type { Handlers } from "../protocol/methods/index.ts";
 import { projectPath } from "../storage/projects.ts";
 import { projectOf } from "../storage/worktrees.ts";
+import { createBroadcast } from "./broadcast.ts";
 import { listCommands } from "./commands.ts";
 import type { TopicSource } from "./feature.ts";
 import { saveGrants } from "./grants.ts";
@@ -16,7 +17,6 @@ import type { Session, SessionParts } from "./session.ts";
 import { createSteering } from "./steering.ts";
 import { createSubagentToolkit } from "./subagents.ts";
 import { runUserCommand } from "./user-shell.ts";
-import { createWaitingTopic } from "./waiting.ts";
 
 export function createConversations(features: SessionParts) {
   const { context, store } = features;
@@ -30,7 +30,7 @@ export function createConversations(features: SessionParts) {
   };
   const sessions = new OpenSessions(parts, (session) => session.transcript.listen((event) => follow(session, event)));
   const { use } = sessions;
-  const waiting = createWaitingTopic();
+  const activity = createBroadcast<"activity">();
   const keeper = createListKeeper(parts, (id) => sessions.isWatched(id));
   const history = createHistory(parts, sessions);
   const relocation = createRelocation(parts, sessions);
@@ -39,7 +39,7 @@ export function createConversations(features: SessionParts) {
   function follow(session: Session, event: ConversationEvent): void {
     keeper.follow(session, event);
     if (event.type !== "status") return;
-    if (event.status.approvals) announceWaiting(session.transcript.state);
+    if ("running" in event.status || event.status.approvals) announceActivity(session.transcript.state);
     if (event.status.running !== false) return;
     for (const method of ["projects.status", "trust.status"] as const) context.announce({ type: "stale", method });
     sessions.trim();
@@ -53,9 +53,8 @@ export function createConversations(features: SessionParts) {
     relocation.closeMoved().catch(() => {});
   }
 
-  function announceWaiting({ id, project, approvals }: ConversationState): void {
-    const tools = approvals.map(({ tool }) => tool);
-    waiting.announce({ conversationId: id, project, tools, inView: sessions.isWatched(id) });
+  function announceActivity({ id, project, running, outcome, approvals }: ConversationState): void {
+    activity.announce({ id, project, running, outcome, waiting: approvals.map(({ tool }) => tool) });
   }
 
   const methods: Handlers<Exclude<keyof typeof conversationMethods, "conversations.list">> = {
@@ -100,8 +99,8 @@ export function createConversations(features: SessionParts) {
   return {
     methods: { ...methods, ...createSteering(parts, use), ...history.methods, ...relocation.methods },
     source,
-    waiting: waiting.source,
     sessions,
+    activity: activity.source,
     beforeLeaving: history.beforeLeaving,
     recognise: relocation.recognise,
     refresh: () => {

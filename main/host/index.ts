@@ -6,7 +6,7 @@ import { belayHome } from "../storage/home.ts";
 import { SecretStore } from "../storage/secrets.ts";
 import { SettingsStore } from "../storage/settings.ts";
 import { TrustStore } from "../storage/trust.ts";
-import { createAppTopic } from "./app-topic.ts";
+import { createBroadcast } from "./broadcast.ts";
 import { conversationCommands } from "./conversation-commands.ts";
 import { createConversations } from "./conversations.ts";
 import { createDrafts } from "./drafts.ts";
@@ -38,6 +38,8 @@ export interface Host {
     id: string,
     listener: (update: Update<Name>) => void,
   ): Promise<() => void>;
+  /** Takes keys, and what looks like one, out of text that is to be kept or shown. */
+  redact(text: string): Promise<string>;
   /** Stops every turn and ends every process that Belay started. */
   close(): Promise<void>;
 }
@@ -49,7 +51,7 @@ interface HostOptions extends Pick<HostContext, "environment" | "interactive"> {
 
 export function createHost({ environment, interactive, trustedProject }: HostOptions): Host {
   const home = belayHome(environment);
-  const app = createAppTopic();
+  const app = createBroadcast<"app">();
   const context: HostContext = {
     home,
     environment,
@@ -121,7 +123,7 @@ export function createHost({ environment, interactive, trustedProject }: HostOpt
   };
   const sources: { [Name in TopicName]: TopicSource<Name> } = {
     app: app.source,
-    waiting: conversations.waiting,
+    activity: conversations.activity,
     conversation: conversations.source,
     terminal: terminals.source,
   };
@@ -129,6 +131,7 @@ export function createHost({ environment, interactive, trustedProject }: HostOpt
   return {
     request: (method, params) => settings.ready.then(() => dispatch(handlers, method, params)),
     subscribe: (topic, id, listener) => subscribeBatched(sources[topic], id, listener),
+    redact: async (text) => (await import("./redaction.ts")).withoutSecrets(text, context, processes),
     async close() {
       await settings.close();
       await drafts.saved();

@@ -19,11 +19,6 @@ export function createProjects(
       await onOpened(project.path);
       return project;
     },
-    "projects.show": async ({ path, conversationId }) => {
-      const project = await store.open(path).finally(changed);
-      context.announce({ type: "show", project: project.path, conversationId });
-      await onOpened(project.path);
-    },
     "projects.close": ({ path }) =>
       store
         .close(path)

@@ -4,6 +4,8 @@ export interface Action {
   chord: string;
   /** Heard only by the control that it belongs to, so a key without a modifier will do. */
   local?: true;
+  /** Carried out by the desktop shell, so it needs no page and works over a dialog. */
+  shell?: true;
 }
 
 const PLACES = [1, 2, 3, 4, 5, 6, 7, 8, 9] as const;
@@ -38,6 +40,14 @@ const TABLE = {
   toggleTerminal: { title: "Show or hide the terminal", chord: "Ctrl+`" },
   openSettings: { title: "Settings", chord: "Mod+," },
   showKeys: { title: "Keyboard shortcuts", chord: "Mod+/" },
+  openPalette: { title: "Command palette", chord: "Mod+K" },
+  quickPrompt: { title: "Quick prompt, from any app", chord: "Mod+Shift+Space", shell: true },
+  moveToMain: { title: "Move the quick prompt's conversation to the main window", chord: "Mod+Shift+O" },
+  zoomIn: { title: "Zoom in", chord: "Mod+=", shell: true },
+  zoomOut: { title: "Zoom out", chord: "Mod+-", shell: true },
+  resetZoom: { title: "Actual size", chord: "Mod+0", shell: true },
+  showLog: { title: "Show the log file", chord: "", shell: true },
+  quit: { title: "Quit Belay", chord: "Mod+Q", shell: true },
   ...JUMPS,
 } satisfies Record<string, Action>;
 
@@ -46,6 +56,12 @@ export type ActionId = keyof typeof TABLE;
 /** All that the window can do from the keyboard. */
 export const ACTIONS: Record<ActionId, Action> = TABLE;
 export const ACTION_IDS = Object.keys(TABLE) as ActionId[];
+
+export type ShellActionId = { [Id in ActionId]: (typeof TABLE)[Id] extends { shell: true } ? Id : never }[ActionId];
+
+export function isShellAction(id: ActionId): id is ShellActionId {
+  return ACTIONS[id].shell === true;
+}
 
 export function byAction<Value>(valueFor: (action: Action) => Value): Record<ActionId, Value> {
   return Object.fromEntries(ACTION_IDS.map((id) => [id, valueFor(ACTIONS[id])])) as Record<ActionId, Value>;

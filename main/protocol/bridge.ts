@@ -1,3 +1,4 @@
+import type { ShellEvent } from "./methods/desktop.ts";
 import type { MethodName, Params, Result } from "./methods/index.ts";
 import type { TopicName, Update } from "./topics.ts";
 
@@ -6,6 +7,7 @@ export const CHANNELS = {
   subscribe: "belay:subscribe",
   unsubscribe: "belay:unsubscribe",
   update: "belay:update",
+  shell: "belay:shell",
 } as const;
 
 /** Errors cross IPC as data, because Electron rewrites the message of a thrown one. */
@@ -22,6 +24,8 @@ export interface Bridge {
     onUpdate: (update: Update<Name>) => void,
     onError: (message: string) => void,
   ): () => void;
+  /** A page has one such listener. It first gets the events that came before it. */
+  onShellEvent(listener: (event: ShellEvent) => void): void;
   /** The path of a dropped `File`; empty when it has none. */
   pathOf(file: object): string;
 }

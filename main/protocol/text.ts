@@ -26,3 +26,8 @@ export function count(amount: number, one: string, many: string): string {
 
 /** The result of a command that succeeded in silence. */
 export const NO_OUTPUT = "(no output)";
+
+/** Text from a model or a file must not be able to drive the user's terminal. */
+export function printable(text: string): string {
+  return text.replace(/(?![\n\t])\p{Cc}/gu, (character) => (character === "\r" ? "" : "\uFFFD"));
+}

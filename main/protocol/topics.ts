@@ -2,25 +2,22 @@ import type { ConversationEvent, ConversationState } from "./conversation.ts";
 import type { MethodName } from "./methods/index.ts";
 import type { TerminalEvent, TerminalSnapshot } from "./terminals.ts";
 
-export type AppEvent =
-  /** What this method returned earlier is out of date. */
-  | { type: "stale"; method: MethodName }
-  /** Bring a project into view, as after `belay FOLDER`. */
-  | { type: "show"; project: string; conversationId?: string };
-
-/** The approvals that one conversation now waits for, by their tools. */
-export interface WaitingEvent {
-  conversationId: string;
-  project: string;
-  tools: string[];
-  /** Some window shows the conversation. */
-  inView: boolean;
+/** What this method returned earlier is out of date. */
+export interface AppEvent {
+  type: "stale";
+  method: MethodName;
 }
 
-/** What a client can subscribe to. The `app` and `waiting` topics have the id "". */
+/** A conversation began or ended a turn, or what it waits for changed. */
+export interface ActivityEvent extends Pick<ConversationState, "id" | "project" | "running" | "outcome"> {
+  /** The tools whose calls wait for the user. */
+  waiting: string[];
+}
+
+/** What a client can subscribe to. The `app` and `activity` topics have the id "". */
 export interface Topics {
   app: { snapshot: null; event: AppEvent };
-  waiting: { snapshot: null; event: WaitingEvent };
+  activity: { snapshot: null; event: ActivityEvent };
   conversation: { snapshot: ConversationState; event: ConversationEvent };
   terminal: { snapshot: TerminalSnapshot; event: TerminalEvent };
 }

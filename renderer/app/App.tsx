@@ -1,5 +1,5 @@
 import { FolderOpen } from "lucide-react";
-import { useEffect } from "react";
+import { useEffect, useState } from "react";
 import { useHostQuery } from "../host/queries.ts";
 import { openSettings, settingsTab } from "../settings/open.ts";
 import { History } from "../sidebar/History.tsx";
@@ -17,14 +17,17 @@ import { sidebarOpen, sidebarWidth, toggleSidebar, toggleTerminal } from "./layo
 import { pickFolders, select, selection, startConversation } from "./navigation.ts";
 import { Problems } from "./Problems.tsx";
 import { usePreferences } from "./preferences.ts";
+import { useShell } from "./shell.ts";
 import { useAction, useShortcuts } from "./shortcuts.ts";
 import { Workspace } from "./Workspace.tsx";
 
 const SettingsDialog = deferred(async () => (await import("../settings/SettingsDialog.tsx")).SettingsDialog);
+const Palette = deferred(async () => (await import("../palette/Palette.tsx")).Palette);
 
 export function App() {
   const selected = useStore(selection);
   const showsSidebar = useStore(sidebarOpen) || !selected;
+  const [showsPalette, setShowsPalette] = useState(false);
   usePreferences();
   useShortcuts();
   useAction("newConversation", startConversation);
@@ -33,6 +36,8 @@ export function App() {
   useAction("toggleTerminal", toggleTerminal);
   useAction("openSettings", openSettings);
   useAction("showKeys", () => openSettings("keys"));
+  useAction("openPalette", () => setShowsPalette(true));
+  useShell();
   return (
     <div className={styles.app}>
       {showsSidebar && <SidebarPane />}
@@ -40,6 +45,7 @@ export function App() {
       {useStore(settingsTab) !== null && <SettingsDialog />}
       <History />
       <PendingRemoval />
+      {showsPalette && <Palette onClose={() => setShowsPalette(false)} />}
       <DropTarget />
       <Toasts />
     </div>

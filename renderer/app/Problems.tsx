@@ -9,6 +9,7 @@ import { Callout } from "../ui/feedback.tsx";
 import { useWorktree } from "../worktrees/queries.ts";
 import { RemovedWorktree } from "../worktrees/WorktreeControls.tsx";
 import styles from "./App.module.css";
+import { ShortcutTaken } from "./ShortcutTaken.tsx";
 
 /** What the settings or the project's folder need from the user. */
 export const Problems = memo(function Problems({ project, folder = project }: { project?: string; folder?: string }) {
@@ -22,6 +23,7 @@ export const Problems = memo(function Problems({ project, folder = project }: { 
       {project && <LostFolder project={project} />}
       {worktree && worktree.state !== "present" && <RemovedWorktree worktree={worktree} />}
       {folder && asksTrust && <TrustQuestion project={folder} status={trust} />}
+      <ShortcutTaken />
       {notice && (
         <Callout
           level="info"

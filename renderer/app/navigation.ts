@@ -1,6 +1,7 @@
 import { request } from "../host/client.ts";
 import { createStore, savedStore } from "../ui/store.ts";
 import { showError } from "../ui/toasts.tsx";
+import { isQuickPrompt } from "./page.ts";
 
 export interface Selection {
   project: string;
@@ -13,7 +14,13 @@ function isSelection(saved: unknown): boolean {
   return typeof project === "string" && (conversationId === null || typeof conversationId === "string");
 }
 
-export const selection = savedStore<Selection | null>("selection", null, isSelection);
+const savedSelection = (name: string) => savedStore<Selection | null>(name, null, isSelection);
+
+export const selection = savedSelection(isQuickPrompt ? "quick.selection" : "selection");
+
+export function projectInMainWindow(): string | undefined {
+  return savedSelection("selection").get()?.project;
+}
 
 /** Changes whenever the composer should take the keyboard. */
 export const composerFocusRequests = createStore(0);

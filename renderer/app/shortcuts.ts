@@ -4,16 +4,23 @@ import { bindings, chordOf, here } from "./chords.ts";
 
 let handlers: { id: ActionId; run(): void }[] = [];
 
-/** Handles an action for as long as the component is mounted. The newest handler wins. */
+/** The newest handler wins. Returns the function that removes it. */
+export function handleAction(id: ActionId, run: () => void): () => void {
+  const entry = { id, run };
+  handlers.push(entry);
+  return () => {
+    handlers = handlers.filter((other) => other !== entry);
+  };
+}
+
+/** Handles an action for as long as the component is mounted. */
 export function useAction(id: ActionId, handler: () => void): void {
   const onAction = useEffectEvent(handler);
-  useEffect(() => {
-    const entry = { id, run: () => onAction() };
-    handlers.push(entry);
-    return () => {
-      handlers = handlers.filter((other) => other !== entry);
-    };
-  }, [id]);
+  useEffect(() => handleAction(id, () => onAction()), [id]);
+}
+
+export function isHandled(id: ActionId): boolean {
+  return handlerOf(id) !== undefined;
 }
 
 /** Does what the action's chord would. Nothing happens while no mounted component handles it. */
@@ -21,18 +28,18 @@ export function runAction(id: ActionId): void {
   handlerOf(id)?.run();
 }
 
-function handlerOf(wanted: ActionId | undefined) {
+function handlerOf(wanted: ActionId) {
   return handlers.findLast(({ id }) => id === wanted);
 }
 
 function handlerFor(event: KeyboardEvent) {
   const chord = chordOf(event);
   const isWithin = (selector: string) => event.target instanceof Element && event.target.closest(selector) !== null;
-  if (!chord || isWithin("[data-modal]")) return undefined;
+  if (!chord || isWithin("[data-recording]")) return undefined;
   // Ctrl with a letter and the function keys belong to the shell, and a terminal has its own find.
   if (/^(Ctrl\+[A-Z]|F\d+|(Ctrl\+Shift|Meta)\+F)$/.test(chord) && isWithin(".xterm")) return undefined;
   const bound = ACTION_IDS.find((id) => !ACTIONS[id].local && here(bindings.get()[id]) === chord);
-  return handlerOf(bound);
+  return bound && (ACTIONS[bound].shell || !isWithin("[data-modal]")) ? handlerOf(bound) : undefined;
 }
 
 export function useShortcuts(): void {

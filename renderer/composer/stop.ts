@@ -10,13 +10,15 @@ export function stopTurn(id: string): void {
 /** Popups, terminals and other fields have their own use for Escape. */
 const KEEPS_ESCAPE = "[role=dialog], [role=menu], [role=listbox], input, textarea:not([data-composer])";
 
+export function isEscapeTaken({ repeat, defaultPrevented, target }: KeyboardEvent): boolean {
+  return repeat || defaultPrevented || (target instanceof Element && target.closest(KEEPS_ESCAPE) !== null);
+}
+
 export function useEscapeToStop(runningId: string | null): void {
   useEffect(() => {
     if (runningId === null) return;
     const onKeyDown = (event: KeyboardEvent) => {
-      if (!isChordFor("stop", event) || event.repeat || event.defaultPrevented) return;
-      if (event.target instanceof Element && event.target.closest(KEEPS_ESCAPE)) return;
-      stopTurn(runningId);
+      if (isChordFor("stop", event) && !isEscapeTaken(event)) stopTurn(runningId);
     };
     window.addEventListener("keydown", onKeyDown);
     return () => window.removeEventListener("keydown", onKeyDown);

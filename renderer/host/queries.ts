@@ -1,13 +1,9 @@
 import { QueryClient, useMutation, useQuery } from "@tanstack/react-query";
 import type { MethodName, Params } from "../../main/protocol/methods/index.ts";
-import type { AppEvent } from "../../main/protocol/topics.ts";
 import { request, subscribe } from "./client.ts";
 
-/**
- * The host says when an answer is out of date, so nothing polls. IPC works offline too.
- * The page subscribes to `app` only here, because a new window's first `show` is sent once.
- */
-export function createQueryClient(onAppEvent: (event: AppEvent) => void): QueryClient {
+/** The host says when an answer is out of date, so nothing polls. IPC works offline too. */
+export function createQueryClient(): QueryClient {
   const client = new QueryClient({
     defaultOptions: {
       queries: { staleTime: Number.POSITIVE_INFINITY, retry: false, networkMode: "always" },
@@ -16,12 +12,11 @@ export function createQueryClient(onAppEvent: (event: AppEvent) => void): QueryC
   });
   subscribe("app", "", {
     onEvents(events) {
-      const stale = new Set(events.flatMap((event) => (event.type === "stale" ? [event.method] : [])));
+      const stale = new Set(events.map(({ method }) => method));
       for (const method of stale) {
         // Invalidating alone lets a first fetch finish, with an answer from before the change.
         void client.cancelQueries({ queryKey: [method] }).then(() => client.invalidateQueries({ queryKey: [method] }));
       }
-      for (const event of events) onAppEvent(event);
     },
   });
   return client;

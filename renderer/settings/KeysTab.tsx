@@ -84,6 +84,7 @@ function Binding({ id }: { id: ActionId }) {
         className={styles.chord}
         aria-label={`${title}: ${shown}`}
         aria-pressed={recording}
+        data-recording={recording || undefined}
         onClick={() => setRecording(!recording)}
         onBlur={() => finish()}
         onKeyDown={record}

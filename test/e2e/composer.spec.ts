@@ -1,6 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, send, test } from "../support/app.ts";
+import { composeWith, expect, send, test } from "../support/app.ts";
 import { tempFolder } from "../support/folders.ts";
 import { tempHome } from "../support/home.ts";
 import { startModel } from "../support/model/index.ts";
@@ -8,14 +8,6 @@ import { startModel } from "../support/model/index.ts";
 const unending = (text: string) => ({ text, fault: { type: "pings" } });
 const boxOf = (page) => page.getByRole("textbox", { name: "Message" });
 const stopButton = (page) => page.getByRole("button", { name: "Stop", exact: true });
-
-/** Composes やま, presses a key that the input method takes for itself, and commits 山. */
-async function composeWith(page, key: string) {
-  const session = await page.context().newCDPSession(page);
-  await session.send("Input.imeSetComposition", { text: "やま", selectionStart: 2, selectionEnd: 2 });
-  await session.send("Input.dispatchKeyEvent", { type: "rawKeyDown", key, code: key, windowsVirtualKeyCode: 229 });
-  await session.send("Input.insertText", { text: "山" });
-}
 
 test("Enter and Escape belong to the input method while it composes", async ({ launch, model }) => {
   model.push(unending("Still going"));

@@ -9,10 +9,10 @@ export { expect };
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 
 /** Starts the built app in real Electron. The caller closes `app`. */
-export async function launchApp({ home, folder = undefined, environment = {} }) {
+export async function launchApp({ home, folder = undefined, flags = [], environment = {} }) {
   const app = await _electron.launch({
     executablePath: createRequire(import.meta.url)("electron"),
-    args: [ROOT, ...(folder ? [folder] : [])],
+    args: [ROOT, ...flags, ...(folder ? [folder] : [])],
     env: testEnvironment(home, environment),
   });
   const page = await app.firstWindow();
@@ -32,6 +32,14 @@ export async function drop(page: Page, paths: string[], { x = 600, y = 300 } = {
     });
   }
   await session.detach();
+}
+
+/** Composes やま, presses a key that the input method takes for itself, and commits 山. */
+export async function composeWith(page, key: string) {
+  const session = await page.context().newCDPSession(page);
+  await session.send("Input.imeSetComposition", { text: "やま", selectionStart: 2, selectionEnd: 2 });
+  await session.send("Input.dispatchKeyEvent", { type: "rawKeyDown", key, code: key, windowsVirtualKeyCode: 229 });
+  await session.send("Input.insertText", { text: "山" });
 }
 
 export async function send(page: Page, text: string) {

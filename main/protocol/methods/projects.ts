@@ -1,5 +1,4 @@
 import * as z from "zod";
-import { conversationId } from "./conversations.ts";
 import { returning } from "./define.ts";
 
 export interface Project {
@@ -36,8 +35,6 @@ export const projectMethods = {
   /** Most recently opened first. */
   "projects.list": returning<Project[]>().takes(z.object({})),
   "projects.open": returning<Project>().takes(path),
-  /** Opens it and brings it into view. */
-  "projects.show": returning().takes(path.extend({ conversationId: conversationId.optional() })),
   /** Takes it off the list. The folder and its conversations stay. */
   "projects.close": returning().takes(path),
   "projects.status": returning<ProjectStatus>().takes(path),

@@ -35,5 +35,17 @@ export const windowSettings = {
       }),
     })
     .prefault({}),
+  desktop: z
+    .object({
+      keepRunning: z
+        .boolean()
+        .default(true)
+        .describe("Stay in the tray and on the quick prompt's shortcut when the window is closed"),
+      notifications: z
+        .boolean()
+        .default(true)
+        .describe("Say when a turn that is out of sight ends, fails or needs you"),
+    })
+    .prefault({}),
   keys: z.object(byAction(binding)).prefault({}),
 };

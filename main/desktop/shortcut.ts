@@ -1,0 +1,16 @@
+import { globalShortcut } from "electron";
+import { onPlatform } from "../protocol/chords.ts";
+import type { Reach } from "../protocol/methods/desktop.ts";
+
+export function acceleratorOf(chord: string): string | undefined {
+  return onPlatform(chord, process.platform).replace(/\+\+$/, "+Plus") || undefined;
+}
+
+/** Makes this the one chord that Belay hears from any app. */
+export function bindGlobally(chord: string, onPress: () => void): Reach["shortcut"] {
+  const accelerator = acceleratorOf(chord);
+  if (accelerator && globalShortcut.isRegistered(accelerator)) return "working";
+  globalShortcut.unregisterAll();
+  if (!accelerator) return "none";
+  return globalShortcut.register(accelerator, onPress) ? "working" : "taken";
+}

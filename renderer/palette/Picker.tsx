@@ -1,0 +1,90 @@
+import { Autocomplete } from "@base-ui/react/autocomplete";
+import { Dialog } from "@base-ui/react/dialog";
+import type { LucideIcon } from "lucide-react";
+import { type KeyboardEvent, useState } from "react";
+import { flushSync } from "react-dom";
+import { isComposing } from "../ui/keys.ts";
+import popup from "../ui/popup.module.css";
+import styles from "./Picker.module.css";
+
+export interface Choice {
+  key: string;
+  Icon: LucideIcon;
+  label: string;
+  detail?: string;
+  chord?: string;
+  pick(): void;
+}
+
+interface PickerProps {
+  title: string;
+  placeholder: string;
+  /** The choices to list for what has been typed, best first. */
+  search(query: string): Choice[];
+  onClose(): void;
+}
+
+/** A search box over a list, open for as long as it is mounted. */
+export function Picker({ title, placeholder, search, onClose }: PickerProps) {
+  const [query, setQuery] = useState("");
+  const [opener] = useState(document.activeElement);
+  const choices = search(query.trim());
+
+  // The keyboard goes back first, so that what was picked can take it elsewhere.
+  function close(then?: () => void) {
+    flushSync(onClose);
+    if (opener instanceof HTMLElement) opener.focus();
+    then?.();
+  }
+
+  return (
+    <Dialog.Root open onOpenChange={() => close()}>
+      <Dialog.Portal>
+        <Dialog.Backdrop className={popup.backdrop} />
+        <Dialog.Popup
+          data-modal
+          aria-label={title}
+          finalFocus={false}
+          className={`${popup.popup} ${popup.dialog} ${styles.picker}`}
+          onKeyDownCapture={leaveToInputMethod}
+        >
+          <Autocomplete.Root
+            inline
+            open
+            items={choices}
+            filter={null}
+            autoHighlight="always"
+            keepHighlight
+            value={query}
+            onValueChange={(text, { reason }) => reason !== "item-press" && setQuery(text)}
+            itemToStringValue={(choice: Choice) => choice.label}
+          >
+            <Autocomplete.Input className={styles.search} aria-label={title} placeholder={placeholder} />
+            <Autocomplete.List className={popup.list} aria-label="Matches">
+              {(choice: Choice) => <Row key={choice.key} choice={choice} onPick={() => close(choice.pick)} />}
+            </Autocomplete.List>
+            <Autocomplete.Empty>
+              <p className={styles.nothing}>Nothing matches. Try fewer letters.</p>
+            </Autocomplete.Empty>
+          </Autocomplete.Root>
+        </Dialog.Popup>
+      </Dialog.Portal>
+    </Dialog.Root>
+  );
+}
+
+function leaveToInputMethod(event: KeyboardEvent): void {
+  if (isComposing(event.nativeEvent)) event.stopPropagation();
+}
+
+function Row({ choice, onPick }: { choice: Choice; onPick(): void }) {
+  const { Icon, label, detail, chord } = choice;
+  return (
+    <Autocomplete.Item value={choice} className={`${popup.item} ${styles.row}`} onClick={onPick}>
+      <Icon />
+      <span className={styles.label}>{label}</span>
+      <span className={styles.detail}>{detail}</span>
+      {chord && <kbd>{chord}</kbd>}
+    </Autocomplete.Item>
+  );
+}

@@ -1,0 +1,73 @@
+import { FolderOpen } from "lucide-react";
+import { useEffect, useState } from "react";
+import { DropTarget } from "../app/DropTarget.tsx";
+import { pickFolders, selection, startConversation } from "../app/navigation.ts";
+import { Problems } from "../app/Problems.tsx";
+import { usePreferences } from "../app/preferences.ts";
+import { useShell } from "../app/shell.ts";
+import { useAction, useShortcuts } from "../app/shortcuts.ts";
+import { ConversationPane } from "../conversation/ConversationPane.tsx";
+import { useConversation } from "../host/conversation.ts";
+import { settingsTab } from "../settings/open.ts";
+import { Button } from "../ui/controls.tsx";
+import { deferred } from "../ui/deferred.tsx";
+import { EmptyState } from "../ui/feedback.tsx";
+import { useStore } from "../ui/store.ts";
+import { Toasts } from "../ui/toasts.tsx";
+import { moveToMain, showInMain, useEscapeToDismiss } from "./leaving.ts";
+import { QuickBar } from "./QuickBar.tsx";
+import styles from "./QuickPrompt.module.css";
+import { useTarget } from "./target.ts";
+
+const ProjectPicker = deferred(async () => (await import("./ProjectPicker.tsx")).ProjectPicker);
+
+export function QuickPrompt() {
+  const selected = useStore(selection);
+  const { state, error } = useConversation(selected?.conversationId ?? null);
+  const [picking, setPicking] = useState(false);
+  const hasProjects = useTarget();
+  usePreferences();
+  useShortcuts();
+  useEscapeToDismiss(state?.running ?? false);
+  useSettingsInMain();
+  useAction("newConversation", startConversation);
+  useAction("openFolder", pickFolders);
+  useAction("openPalette", () => setPicking(true));
+  useAction("moveToMain", moveToMain);
+  useAction("openSettings", () => showInMain("openSettings"));
+  useAction("showKeys", () => showInMain("showKeys"));
+  useShell();
+  return (
+    <main className={styles.quick}>
+      <title>Belay quick prompt</title>
+      <QuickBar selected={selected} onPickProject={() => setPicking(true)} />
+      <Problems project={selected?.project} folder={state?.project} />
+      {selected && <ConversationPane {...selected} state={state} error={error} />}
+      {!selected && hasProjects === false && <NoProject />}
+      {picking && <ProjectPicker onClose={() => setPicking(false)} />}
+      <DropTarget />
+      <Toasts />
+    </main>
+  );
+}
+
+/** The dialog needs more room than there is here. */
+function useSettingsInMain(): void {
+  const tab = useStore(settingsTab);
+  useEffect(() => {
+    if (tab === null) return;
+    settingsTab.set(null);
+    showInMain(tab === "keys" ? "showKeys" : "openSettings");
+  }, [tab]);
+}
+
+function NoProject() {
+  return (
+    <EmptyState icon={<FolderOpen />} title="Open a project">
+      <p>Drop a folder here. Then say what you want done in it.</p>
+      <Button variant="primary" onClick={pickFolders}>
+        Choose a folder…
+      </Button>
+    </EmptyState>
+  );
+}
