@@ -33,14 +33,15 @@ export function harmless(markdown: string): string {
 }
 
 function tame(block: Token): string {
-  if (block.type === "code") return `${fenced(block.text, block.lang ?? "")}\n`;
+  const ending = block.raw.endsWith("\n") ? "\n" : "";
+  if (block.type === "code") return fenced(block.text, block.lang ?? "") + ending;
   const risksIn = (tokens: Token[]) => tokens.reduce((sum, { raw }) => sum + (raw.match(RISKY)?.length ?? 0), 0);
   const inside = tokensIn([block]);
   const inFences = risksIn(inside.filter(({ type }) => type === "code"));
   const inSpans = risksIn(inside.filter(({ type }) => type === "codespan"));
   if (risksIn([block]) === inFences + inSpans) return block.raw;
   // Escapes would show in a list's own code blocks.
-  if (inFences > 0) return `${fenced(block.raw, "markdown")}\n`;
+  if (inFences > 0) return fenced(block.raw, "markdown") + ending;
   return block.raw.replace(RISKY_OUTSIDE_CODE, (match, _ticks, risk) => (risk ? `\\${risk}` : match));
 }
 
