@@ -6,6 +6,8 @@ import { type Endpoint, isLoopback } from "./endpoint.ts";
 type Server = Pick<Endpoint, "baseUrl" | "headers" | "caFile" | "guessedVersion">;
 export type Init = RequestInit & { pieces?: Buffer[] };
 
+/** Up to here, one copy costs less than a write for each message. */
+const SMALL_BODY_BYTES = 256 * 1024;
 const HANG_UP_DELAY_MS = 100;
 const NOT_FOUND = 404;
 const DONE = /(^|\n)data: ?\[DONE\]\s*$/;
@@ -111,12 +113,9 @@ async function send(url: string, options: RequestOptions, init: Init): Promise<I
       if (wasStale && !signal?.aborted) resolve(send(url, options, init));
       else reject(error);
     });
-    if (pieces.length > 0)
-      outgoing.setHeader(
-        "content-length",
-        pieces.reduce((sum, piece) => sum + piece.length, 0),
-      );
-    for (const piece of pieces) outgoing.write(piece);
+    const size = pieces.reduce((sum, piece) => sum + piece.length, 0);
+    if (size > 0) outgoing.setHeader("content-length", size);
+    for (const piece of size < SMALL_BODY_BYTES && size > 0 ? [Buffer.concat(pieces)] : pieces) outgoing.write(piece);
     outgoing.end();
   });
 }

@@ -55,9 +55,15 @@ function markFor(key: string): string {
   return `[hidden key ${createHash("sha256").update(key).digest("hex").slice(0, 4)}]`;
 }
 
+/** Walking the settings would cost more than the rest of a step. */
+const keysBySettings = new WeakMap<Settings, string[]>();
+
 /** Of headers and variables, only those whose name says that they are a key. */
 function writtenKeys(settings: Settings): string[] {
+  const known = keysBySettings.get(settings);
+  if (known) return known;
   const keys: string[] = [];
+  keysBySettings.set(settings, keys);
   mapScalars(settingsRoot, settings, (value, { secret, path }) => {
     if (!secret || typeof value !== "string" || value.includes("${") || !CREDENTIAL.test(path.at(-1) ?? "")) return;
     keys.push(value.replace(/^(Bearer|Basic) /i, "").trim());
