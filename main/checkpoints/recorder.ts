@@ -1,0 +1,196 @@
+import { randomUUID } from "node:crypto";
+import { existsSync } from "node:fs";
+import { utimes } from "node:fs/promises";
+import { dirname, resolve } from "node:path";
+import type { FileWrite } from "../editing/journal.ts";
+import { messageOf } from "../protocol/errors.ts";
+import type { ChangeSource } from "../protocol/methods/changes.ts";
+import { displayPath } from "../storage/real-path.ts";
+import { attribute, type Call, covers, HEARTBEAT_MS } from "./attribution.ts";
+import { inWorker } from "./background.ts";
+import type { Reading } from "./commands.ts";
+import { look } from "./disk.ts";
+import { appendRecord, type HistoryRecord } from "./history.ts";
+import { lease } from "./leases.ts";
+import type { Site } from "./scan.ts";
+import { ABSENT, type Change, type FileState, permissionsOf, sameState } from "./state.ts";
+import { Store } from "./store.ts";
+
+export interface Surroundings {
+  site: Site;
+  history: string;
+  /** The time of the user's latest message. */
+  turn(): number;
+  hasJobs(): boolean;
+  /** The turns of other conversations in the same folder. */
+  neighbours(): Recorder[];
+  warn(text: string): void;
+  onChange(): void;
+}
+
+/** How a call ended. */
+export interface Ending {
+  exitCode?: number;
+  leftRunning: boolean;
+}
+
+/** A project this small is simply scanned before and after each call. */
+const QUICK_SCAN_ENTRIES = 5000;
+/** A larger one is scanned again before a call only after a pause this many times as long as a scan. */
+const PAUSE_PER_SCAN = 10;
+
+/** Records who changes which files during one turn. */
+export class Recorder {
+  readonly #store: Store;
+  /** The last state of each path that a file tool wrote. */
+  readonly #known = new Map<string, FileState>();
+  readonly #calls: Call[] = [];
+  readonly #notes = new Set<string>();
+  #running = 0;
+  #last: { tree: string; startedAt: number; endedAt: number; hadJobs: boolean; isQuick: boolean } | undefined;
+  #queue: Promise<unknown> = Promise.resolve();
+  #release: (() => void) | undefined;
+
+  constructor(private readonly around: Surroundings) {
+    this.#store = new Store(around.site.home);
+  }
+
+  /** Takes the first checkpoint ahead of the call that will need it. */
+  prepare(): void {
+    void this.#inOrder(() => (this.#last ? undefined : this.#scan()));
+  }
+
+  /** Saves the bytes before a file tool's write, so that even a crash in the middle of it can be undone. */
+  async write(writes: readonly FileWrite[], source: ChangeSource, perform: () => Promise<void>): Promise<void> {
+    const batch = { type: "changes", id: randomUUID(), turn: this.around.turn() } as const;
+    let writing: Promise<void> | undefined;
+    await this.#inOrder(async () => {
+      const planned = this.#changesOf(writes, source);
+      this.#append({ ...batch, changes: planned });
+      writing = perform();
+      const changes = await writing.then(() => planned.map((change) => this.#asWritten(change)), () => []);
+      for (const { path, after } of changes) this.#known.set(path, after);
+      if (JSON.stringify(changes) !== JSON.stringify(planned)) this.#append({ ...batch, changes });
+      this.#store.reportGrowth();
+      this.around.onChange();
+    });
+    await (writing ?? perform());
+  }
+
+  /** Call this before anything that can write anywhere, and what it returns once that has ended. */
+  async open(source: ChangeSource, text: string, reading: Reading): Promise<(ending: Ending) => Promise<void>> {
+    const turn = this.around.turn();
+    const call: Call = { source, startedAt: 0, targets: reading.targets, closed: reading.closed };
+    let treeBefore: string | undefined;
+    await this.#inOrder(async () => {
+      const last = this.#isFresh() && this.#last ? this.#last : await this.#scan();
+      treeBefore = last.tree;
+      call.startedAt = Date.now();
+      this.#calls.push(call);
+      this.#running++;
+      this.#append({ type: "call", turn, tree: last.tree, since: last.startedAt, call });
+    });
+    const heartbeat = setInterval(() => utimes(this.around.history, new Date(), new Date()).catch(() => {}), HEARTBEAT_MS);
+
+    return async ({ exitCode, leftRunning }) => {
+      clearInterval(heartbeat);
+      const tree = treeBefore;
+      if (tree === undefined) return;
+      if (!leftRunning) call.endedAt = Date.now();
+      const scanned = this.#inOrder(async () => {
+        this.#running--;
+        const after = await this.#scan(turn);
+        if (!reading.check || exitCode === undefined) return;
+        // The check may not have seen what was written after it, or by somebody else while it ran.
+        const seen = reading.check.last && after.isOwnWork ? after.tree : tree;
+        this.#append({ type: "check", command: text, kind: reading.check.kind, exitCode, at: Date.now(), tree: seen });
+        this.around.onChange();
+      });
+      // A slow scan runs while the model reads the result.
+      if (this.#last?.isQuick) await scanned;
+    };
+  }
+
+  /** Something that undo cannot take back. */
+  note(text: string): void {
+    if (this.#notes.has(text)) return;
+    this.#notes.add(text);
+    void this.#inOrder(() => this.#append({ type: "note", turn: this.around.turn(), text }));
+  }
+
+  async end(): Promise<void> {
+    await this.#inOrder(() => (this.#last?.hadJobs ? this.#scan() : undefined));
+    this.#release?.();
+  }
+
+  /** A checkpoint that fails must not stop the work, but the user has to know. */
+  #inOrder(work: () => unknown): Promise<unknown> {
+    const run = async () => {
+      this.#release ??= await lease(this.#store);
+      await work();
+    };
+    this.#queue = this.#queue.then(run).catch((error) => {
+      const text = `A checkpoint failed, so undo may miss changes of this turn: ${messageOf(error)}`;
+      if (!this.#notes.has(text)) this.around.warn(text);
+      this.note(text);
+    });
+    return this.#queue;
+  }
+
+  #isFresh(): boolean {
+    if (!this.#last) return false;
+    const { startedAt, endedAt, isQuick } = this.#last;
+    return !isQuick && Date.now() - endedAt < PAUSE_PER_SCAN * Math.min(endedAt - startedAt, 500);
+  }
+
+  async #scan(turn = this.around.turn()) {
+    const { site, hasJobs } = this.around;
+    const [last, startedAt, hadJobs] = [this.#last, Date.now(), hasJobs()];
+    const { tree, differences, gap, entries } = await inWorker("scan", site.home, site, last?.tree, this.#known);
+    this.#last = { tree, startedAt, endedAt: Date.now(), hadJobs, isQuick: entries <= QUICK_SCAN_ENTRIES };
+    if (gap && !last) this.note(gap);
+
+    const neighbours = this.around.neighbours();
+    const isNeighbours = ({ path, after }: { path: string; after: FileState }) =>
+      neighbours.some((other) => other.#known.has(path) && sameState(other.#known.get(path) ?? ABSENT, after));
+    const hadCompany = (at: number) =>
+      Boolean(last?.hadJobs && !this.#calls.some((call) => call.endedAt && covers(call, at))) ||
+      neighbours.some((other) => other.#calls.some((call) => covers(call, at)));
+    const period = { since: last?.endedAt ?? startedAt, calls: this.#calls, hadCompany };
+    const changes = attribute(differences.filter((each) => !isNeighbours(each)), period);
+    for (const { path, after } of differences) if (this.#known.has(path)) this.#known.set(path, after);
+    for (const [path, state] of this.#known) if (state.kind === "unsaved") this.#known.delete(path);
+    if (changes.length > 0) this.#append({ type: "changes", id: randomUUID(), turn, changes });
+    if (this.#running === 0 && this.#calls.length > 0) this.#append({ type: "settled" });
+    if (changes.length > 0) this.around.onChange();
+    const isOwn = ({ source, after }: Change) => after.kind === "unsaved" || (source !== "user" && source !== "uncertain");
+    return { ...this.#last, isOwnWork: changes.length === differences.length && changes.every(isOwn) };
+  }
+
+  #changesOf(writes: readonly FileWrite[], source: ChangeSource): Change[] {
+    const nameOf = (path: string) => displayPath(this.around.site.project, path);
+    const folders = [...new Set(writes.flatMap(({ path }) => missingFolders(dirname(path))))];
+    return [
+      ...folders.map((path): Change => ({ path: nameOf(path), before: ABSENT, after: { kind: "folder", mode: 0o755 }, source })),
+      ...writes.map(({ path, before, after }) => {
+        const mode = permissionsOf(look(path) ?? { mode: 0o644 });
+        const saved = (bytes: Buffer): FileState => ({ kind: "file", hash: this.#store.put(bytes), mode });
+        return { path: nameOf(path), before: before ? saved(before) : ABSENT, after: saved(after), source };
+      }),
+    ];
+  }
+
+  /** The mode of a new file or folder is known only once it is there. */
+  #asWritten(change: Change): Change {
+    const stats = look(resolve(this.around.site.project, change.path));
+    return stats && "mode" in change.after ? { ...change, after: { ...change.after, mode: permissionsOf(stats) } } : change;
+  }
+
+  #append(record: HistoryRecord): void {
+    appendRecord(this.around.history, record);
+  }
+}
+
+function missingFolders(folder: string): string[] {
+  return existsSync(folder) || dirname(folder) === folder ? [] : [...missingFolders(dirname(folder)), folder];
+}
