@@ -10,6 +10,7 @@ import type { KeyFilter } from "../storage/key-filter.ts";
 import { parseArguments } from "./arguments.ts";
 import type { Questions } from "./questions.ts";
 import type { Plan, Tool, ToolOutput } from "./tool.ts";
+import type { Toolkit } from "./toolkit.ts";
 import type { Transcript } from "./transcript.ts";
 
 /** Who decides what may run. A subagent borrows its parent's. */
@@ -24,6 +25,7 @@ export interface Gate extends Authority {
   transcript: Transcript;
   tools: ReadonlyMap<string, Tool>;
   takesImages: boolean;
+  checkpoint?: Toolkit["aroundCall"];
   limitOutput(text: string): string;
   keyFilter(): KeyFilter;
   /** A last line for each result. */
@@ -45,11 +47,12 @@ interface Permit {
   rule: string;
   rejectedHunks: readonly HunkRef[];
   unattended?: boolean;
+  readOnly?: boolean;
 }
 
 const STOPPED: Outcome = { status: "notRun", text: "Not run: the user stopped the turn." };
 
-/** The one road of every call: validate, plan, policy, ask, recheck, run, limit, record. It records exactly one result. */
+/** The one road of every call: validate, plan, policy, ask, recheck, checkpoint, run, limit, record. It records exactly one result. */
 export async function passGate(gate: Gate, call: ToolCall): Promise<CallStatus> {
   let outcome = await carryOut(gate, call, authorize(gate, call));
   while (outcome.next) outcome = await carryOut(gate, call, authorizeNext(gate, call, outcome.next));
@@ -75,7 +78,19 @@ async function carryOut(gate: Gate, call: ToolCall, judging: Promise<Permit | Ou
   const permit = await judging.catch(
     (error): Outcome => (gate.signal.aborted ? STOPPED : { status: "error", text: messageOf(error) }),
   );
-  return "plan" in permit ? run(gate, call, permit) : permit;
+  return "plan" in permit ? run(gate, call, withCheckpoint(gate, call, permit)) : permit;
+}
+
+function withCheckpoint({ checkpoint }: Gate, call: ToolCall, { plan, readOnly, ...permit }: Permit): Permit {
+  if (!checkpoint) return { ...permit, plan };
+  const info = { tool: call.name, effects: plan.effects, preview: plan.preview, readOnly };
+  const run: Plan["run"] = (context) =>
+    checkpoint(info, async () => {
+      // Stop can come while the checkpoint is taken.
+      context.signal.throwIfAborted();
+      return plan.run(context);
+    });
+  return { ...permit, plan: { ...plan, run } };
 }
 
 async function authorizeNext(gate: Gate, call: ToolCall, plan: Plan): Promise<Permit | Outcome> {
@@ -103,8 +118,8 @@ async function judge(gate: Gate, call: ToolCall, plan: Plan): Promise<Permit | O
   gate.transcript.emit({ type: "call", callId: call.id, view: plan.preview });
   const decideNow = () => decideOn(gate.policy(), call, plan);
   const decision = await decideNow();
-  const { rule } = decision;
-  if (decision.action === "allow") return { plan, by: "policy", rule, rejectedHunks: [] };
+  const { rule, readOnly } = decision;
+  if (decision.action === "allow") return { plan, by: "policy", rule, rejectedHunks: [], readOnly };
   if (decision.action === "deny") return refuse(gate, call, "policy", rule, `Denied: ${decision.reason}`, plan.preview);
   if (!gate.questions) return refuse(gate, call, "policy", rule, nobodyToAsk(decision), plan.preview);
 
@@ -118,7 +133,7 @@ async function judge(gate: Gate, call: ToolCall, plan: Plan): Promise<Permit | O
   // The approval was for this plan under these rules, and either may have changed while the user read it.
   if ((await decideNow()).action === "deny" || (await plan.isCurrent?.()) === false) return undefined;
   const { rejectedHunks = [], unattended } = answer.choice === "once" ? answer : {};
-  return { plan, by: "user", rule: unattended ? "run unattended" : rule, rejectedHunks, unattended };
+  return { plan, by: "user", rule: unattended ? "run unattended" : rule, rejectedHunks, unattended, readOnly };
 }
 
 async function decideOn(policy: Policy, call: ToolCall, { effects, judgedAs, freeAs }: Plan) {

@@ -53,6 +53,7 @@ export async function takeTurn({ transcript, services, authority, model, signal,
     signal,
     tools: byName,
     takesImages: model.takesImages,
+    checkpoint: toolkits.find((toolkit) => toolkit.aroundCall)?.aroundCall,
     limitOutput,
     keyFilter,
   };

@@ -27,7 +27,13 @@ export async function decide(policy: Policy, tool: string, effects: readonly Eff
   const guarded = judged.filter(({ finding }) => finding.level === "guarded");
   const verdict = strictest([...guarded, ...judged].map((each) => each.verdict));
   const parts = judged.flatMap(partOf);
-  return { ...verdict, ...(parts.length > 0 && { parts }), ...offers(policy, tool, judged) };
+  const readOnly = judged.every(({ finding }) => finding.readOnly);
+  return {
+    ...verdict,
+    ...(readOnly && { readOnly }),
+    ...(parts.length > 0 && { parts }),
+    ...offers(policy, tool, judged),
+  };
 }
 
 /** Loads the shell parser while the model is still writing its first command. */

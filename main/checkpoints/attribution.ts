@@ -39,7 +39,11 @@ export const HEARTBEAT_MS = 200;
 export function attribute(differences: readonly Difference[], period: Period): Change[] {
   const timeOf = ({ changedAt }: Difference) => Math.max(changedAt, period.since);
   const times = differences.map(timeOf).sort((a, b) => b - a);
-  const suspects = period.calls.map((each) => ({ ...each, names: namer(each.targets), sureFrom: sureFrom(each, times) }));
+  const suspects = period.calls.map((each) => ({
+    ...each,
+    names: namer(each.targets),
+    sureFrom: sureFrom(each, times),
+  }));
   const accountedFor = new Set(differences.flatMap(({ before }) => (before.kind === "file" ? before.hash : [])));
 
   function sourceOf(difference: Difference): ChangeSource {
@@ -57,7 +61,12 @@ export function attribute(differences: readonly Difference[], period: Period): C
     return author?.source ?? "uncertain";
   }
 
-  return differences.map((each) => ({ path: each.path, before: each.before, after: each.after, source: sourceOf(each) }));
+  return differences.map((each) => ({
+    path: each.path,
+    before: each.before,
+    after: each.after,
+    source: sourceOf(each),
+  }));
 }
 
 export function covers({ startedAt, endedAt = Number.POSITIVE_INFINITY }: Call, at: number): boolean {

@@ -30,14 +30,19 @@ export async function diffBytes(
   return { ...fileDiffOf(name, before && compared.old.file, compared.splices), status };
 }
 
-/** `after`, with one hunk of its `diffBytes` taken back. Every other byte stays. */
-export async function withoutHunk(before: Buffer, after: Buffer, hunk: number): Promise<Buffer> {
+/** `after`, with these hunks of its `diffBytes` taken back. Every other byte stays. */
+export async function withoutHunks(before: Buffer, after: Buffer, hunks: readonly number[]): Promise<Buffer> {
   const compared = await compare(before, after);
-  const group = groupIntoHunks(compared?.splices ?? [])[hunk];
-  const [first, last] = [group?.[0], group?.at(-1)].map((wanted) => compared?.splices.find((each) => each === wanted));
-  if (!compared || !first || !last) throw new Error(`There is no hunk ${hunk + 1} in this diff.`);
-  const { old, fresh } = compared;
-  const raw = [fresh.raw.slice(0, first.fresh.start), old.raw.slice(first.start, last.end), fresh.raw.slice(last.fresh.end)];
-  const isOnlyHunk = first === compared.splices[0] && last === compared.splices.at(-1);
-  return bytesOf(isOnlyHunk ? old.bom : fresh.bom, raw.flat());
+  const groups = groupIntoHunks(compared?.splices ?? []);
+  if (!compared || hunks.some((hunk) => !groups[hunk])) throw new Error("This diff has no such hunk.");
+  const { old, fresh, splices } = compared;
+  const taken = new Set(hunks.flatMap((hunk) => groups[hunk] ?? []));
+  const parts: string[][] = [];
+  let next = 0;
+  for (const splice of splices.filter((each) => taken.has(each))) {
+    parts.push(fresh.raw.slice(next, splice.fresh.start), old.raw.slice(splice.start, splice.end));
+    next = splice.fresh.end;
+  }
+  parts.push(fresh.raw.slice(next));
+  return bytesOf(taken.size > 0 && taken.size === splices.length ? old.bom : fresh.bom, parts.flat());
 }

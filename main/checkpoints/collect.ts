@@ -57,11 +57,15 @@ function historyClaims(store: Store, history: History): Claim[] {
   }));
   const undos = history.standingUndos().map(({ at, steps }) => ({ at, hashes: hashesOf(steps) }));
   // What has only just happened is what the user may be about to take back.
-  const pinLast = (list: Claim[]) => list.map((each) => ({ ...each, pinned: each === list.at(-1) && each.at > Date.now() - FRESH_MS }));
+  const pinLast = (list: Claim[]) =>
+    list.map((each) => ({ ...each, pinned: each === list.at(-1) && each.at > Date.now() - FRESH_MS }));
   return [
     ...pinLast(turns),
     ...pinLast(undos),
     ...history.openCalls().map(({ turn, tree }) => ({ at: turn, hashes: treeBlobs(store, tree, true), pinned: true })),
-    ...history.all("check").slice(-8).map(({ at, tree }) => ({ at, hashes: treeBlobs(store, tree, false) })),
+    ...history
+      .all("check")
+      .slice(-8)
+      .map(({ at, tree }) => ({ at, hashes: treeBlobs(store, tree, false) })),
   ];
 }

@@ -11,7 +11,12 @@ const MAX_COPY_MS = 5000;
 const FETCH_BATCH_BYTES = 64 * 1024 * 1024;
 
 /** Gives each file its content, from git where that is exact, and says how many the limits left without. */
-export async function fillIn(store: Store, unread: readonly Unread[], room: number, startedAt: number): Promise<number> {
+export async function fillIn(
+  store: Store,
+  unread: readonly Unread[],
+  room: number,
+  startedAt: number,
+): Promise<number> {
   for (const [repository, files] of groupBy(unread, (file) => file.repository)) {
     const bytes = files.reduce((sum, { stats }) => sum + stats.size, 0);
     if (repository && (files.length > COPY_UP_TO.files || bytes > COPY_UP_TO.bytes)) await borrow(repository, files);

@@ -10,7 +10,8 @@ export type Rules = readonly { base: string; patterns: Ignore }[];
 
 const MAX_FILE_BYTES = 1024 * 1024;
 /** What package managers and interpreters make anew, for folders that have no .gitignore to say so. */
-const REPRODUCIBLE = "node_modules/\n.venv/\n__pycache__/\n.pytest_cache/\n.mypy_cache/\n.ruff_cache/\n.hg/\n.svn/\n.jj/";
+const REPRODUCIBLE =
+  "node_modules/\n.venv/\n__pycache__/\n.pytest_cache/\n.mypy_cache/\n.ruff_cache/\n.hg/\n.svn/\n.jj/";
 /** Keys, caches and the state of other programs. */
 const IN_HOME = "/.*/\n/Library/\n/AppData/";
 

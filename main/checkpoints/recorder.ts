@@ -25,6 +25,8 @@ export interface Surroundings {
   /** The turns of other conversations in the same folder. */
   neighbours(): Recorder[];
   warn(text: string): void;
+  /** The first call is about to run. */
+  onStart(): void;
   onChange(): void;
 }
 
@@ -68,7 +70,10 @@ export class Recorder {
       const planned = this.#changesOf(writes, source);
       this.#append({ ...batch, changes: planned });
       writing = perform();
-      const changes = await writing.then(() => planned.map((change) => this.#asWritten(change)), () => []);
+      const changes = await writing.then(
+        () => planned.map((change) => this.#asWritten(change)),
+        () => [],
+      );
       for (const { path, after } of changes) this.#known.set(path, after);
       if (JSON.stringify(changes) !== JSON.stringify(planned)) this.#append({ ...batch, changes });
       this.#store.reportGrowth();
@@ -84,13 +89,17 @@ export class Recorder {
     let treeBefore: string | undefined;
     await this.#inOrder(async () => {
       const last = this.#isFresh() && this.#last ? this.#last : await this.#scan();
+      if (this.#calls.length === 0) this.around.onStart();
       treeBefore = last.tree;
       call.startedAt = Date.now();
       this.#calls.push(call);
       this.#running++;
       this.#append({ type: "call", turn, tree: last.tree, since: last.startedAt, call });
     });
-    const heartbeat = setInterval(() => utimes(this.around.history, new Date(), new Date()).catch(() => {}), HEARTBEAT_MS);
+    const heartbeat = setInterval(
+      () => utimes(this.around.history, new Date(), new Date()).catch(() => {}),
+      HEARTBEAT_MS,
+    );
 
     return async ({ exitCode, leftRunning }) => {
       clearInterval(heartbeat);
@@ -156,14 +165,18 @@ export class Recorder {
     const hadCompany = (at: number) =>
       Boolean(last?.hadJobs && !this.#calls.some((call) => call.endedAt && covers(call, at))) ||
       neighbours.some((other) => other.#calls.some((call) => covers(call, at)));
-    const period = { since: last?.endedAt ?? startedAt, calls: this.#calls, hadCompany };
-    const changes = attribute(differences.filter((each) => !isNeighbours(each)), period);
+    const period = { since: last?.startedAt ?? startedAt, calls: this.#calls, hadCompany };
+    const changes = attribute(
+      differences.filter((each) => !isNeighbours(each)),
+      period,
+    );
     for (const { path, after } of differences) if (this.#known.has(path)) this.#known.set(path, after);
     for (const [path, state] of this.#known) if (state.kind === "unsaved") this.#known.delete(path);
     if (changes.length > 0) this.#append({ type: "changes", id: randomUUID(), turn, changes });
     if (this.#running === 0 && this.#calls.length > 0) this.#append({ type: "settled" });
     if (changes.length > 0) this.around.onChange();
-    const isOwn = ({ source, after }: Change) => after.kind === "unsaved" || (source !== "user" && source !== "uncertain");
+    const isOwn = ({ source, after }: Change) =>
+      after.kind === "unsaved" || (source !== "user" && source !== "uncertain");
     return { ...this.#last, isOwnWork: changes.length === differences.length && changes.every(isOwn) };
   }
 
@@ -171,7 +184,9 @@ export class Recorder {
     const nameOf = (path: string) => displayPath(this.around.site.project, path);
     const folders = [...new Set(writes.flatMap(({ path }) => missingFolders(dirname(path))))];
     return [
-      ...folders.map((path): Change => ({ path: nameOf(path), before: ABSENT, after: { kind: "folder", mode: 0o755 }, source })),
+      ...folders.map(
+        (path): Change => ({ path: nameOf(path), before: ABSENT, after: { kind: "folder", mode: 0o755 }, source }),
+      ),
       ...writes.map(({ path, before, after }) => {
         const mode = permissionsOf(look(path) ?? { mode: 0o644 });
         const saved = (bytes: Buffer): FileState => ({ kind: "file", hash: this.#store.put(bytes), mode });
@@ -183,7 +198,9 @@ export class Recorder {
   /** The mode of a new file or folder is known only once it is there. */
   #asWritten(change: Change): Change {
     const stats = look(resolve(this.around.site.project, change.path));
-    return stats && "mode" in change.after ? { ...change, after: { ...change.after, mode: permissionsOf(stats) } } : change;
+    return stats && "mode" in change.after
+      ? { ...change, after: { ...change.after, mode: permissionsOf(stats) } }
+      : change;
   }
 
   #append(record: HistoryRecord): void {

@@ -48,9 +48,13 @@ export class Repository {
     const writtenAt = statSync(resolve(this.folder, index), { throwIfNoEntry: false })?.mtimeMs ?? 0;
     const listing = await this.#read(["ls-files", "-z", "--stage", "--debug", "--", UNFILTERED]);
     // A file as young as the index can have changed again without its times showing it.
-    const entries = [...listing.toString().matchAll(DEBUG_ENTRY)].map(entryOf).filter(([, each]) => each.mtimeMs < writtenAt - 0.01);
+    const entries = [...listing.toString().matchAll(DEBUG_ENTRY)]
+      .map(entryOf)
+      .filter(([, each]) => each.mtimeMs < writtenAt - 0.01);
     const objects = entries.map(([, { object }]) => `${object}\n`).join("");
-    const sizes = (await this.#read(["cat-file", "--buffer", "--batch-check=%(objectsize)"], objects)).toString().split("\n");
+    const sizes = (await this.#read(["cat-file", "--buffer", "--batch-check=%(objectsize)"], objects))
+      .toString()
+      .split("\n");
     return new Map(entries.filter(([, { size }], at) => sizes[at] === String(size)));
   }
 
@@ -80,7 +84,8 @@ function entryOf([, object = "", name = "", ...numbers]: RegExpExecArray): [stri
 function withFolders(names: string[]): Set<string> {
   const all = new Set<string>();
   for (const name of names) {
-    for (let part = name; part && !all.has(part); part = part.slice(0, Math.max(0, part.lastIndexOf("/")))) all.add(part);
+    for (let part = name; part && !all.has(part); part = part.slice(0, Math.max(0, part.lastIndexOf("/"))))
+      all.add(part);
   }
   return all;
 }

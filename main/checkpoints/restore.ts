@@ -26,7 +26,9 @@ export async function restore(store: Store, project: string, history: string, re
     appendRecord(history, record, { flush: true });
   } catch (error) {
     await rollBack(store, project, steps).catch((second) => {
-      throw new Error(`${messageOf(error)} Some files are changed (${messageOf(second)}); Belay puts them back when it next starts.`);
+      throw new Error(
+        `${messageOf(error)} Some files are changed (${messageOf(second)}); Belay puts them back when it next starts.`,
+      );
     });
     rmSync(journal);
     throw new Error(`No file was changed. ${messageOf(error).replace(/ Nothing was written\.$/, "")}`);
@@ -60,7 +62,9 @@ async function rollBack(store: Store, project: string, steps: readonly Step[]): 
   const back = steps.flatMap(({ path, before, after }) => {
     const now = capture(store, resolve(project, path));
     // Anything else is the user's later work.
-    const isOurs = [before, after, ...(isReplaced({ path, before, after }) ? [ABSENT] : [])].some((state) => sameContent(now, state));
+    const isOurs = [before, after, ...(isReplaced({ path, before, after }) ? [ABSENT] : [])].some((state) =>
+      sameContent(now, state),
+    );
     return isOurs && !sameState(now, before) ? { path, before: now, after: before } : [];
   });
   await take(store, project, arrange(store, project, back).steps);
@@ -72,7 +76,9 @@ function isReplaced({ before, after }: Step): boolean {
 }
 
 async function take(store: Store, project: string, steps: readonly Step[]): Promise<void> {
-  const outerFirst = steps.map((each) => ({ ...each, path: resolve(project, each.path) })).sort((a, b) => a.path.length - b.path.length);
+  const outerFirst = steps
+    .map((each) => ({ ...each, path: resolve(project, each.path) }))
+    .sort((a, b) => a.path.length - b.path.length);
   const innerFirst = outerFirst.toReversed();
   for (const { path, before } of outerFirst) {
     const mode = modeIn(before);
@@ -92,7 +98,8 @@ async function take(store: Store, project: string, steps: readonly Step[]): Prom
 
 function remove(store: Store, { path, before }: Step): void {
   if (before.kind === "absent") return;
-  if (!sameContent(capture(store, path), before)) throw new Error(`${path} changed just now. Look at the preview again.`);
+  if (!sameContent(capture(store, path), before))
+    throw new Error(`${path} changed just now. Look at the preview again.`);
   if (before.kind === "folder") rmdirSync(path);
   else unlinkSync(path);
 }
@@ -102,8 +109,14 @@ function* writesOf(store: Store, steps: readonly Step[]): Generator<FileWrite[]>
   let bytes = 0;
   for (const { path, before, after } of steps) {
     if (after.kind !== "file" || sameContent(before, after)) continue;
-    const read = ({ hash }: FileState & { kind: "file" }) => store.get(hash) ?? fail(`The saved copy of ${path} is damaged.`);
-    const write = { path, before: before.kind === "file" ? read(before) : undefined, after: read(after), mode: after.mode | OWNER_WRITES };
+    const read = ({ hash }: FileState & { kind: "file" }) =>
+      store.get(hash) ?? fail(`The saved copy of ${path} is damaged.`);
+    const write = {
+      path,
+      before: before.kind === "file" ? read(before) : undefined,
+      after: read(after),
+      mode: after.mode | OWNER_WRITES,
+    };
     batch.push(write);
     bytes += write.after.length;
     if (batch.length < BATCH.files && bytes < BATCH.bytes) continue;

@@ -1,6 +1,6 @@
 import { UsageError } from "../protocol/errors.ts";
 import type { ChangedFile, ChangeList, Evidence } from "../protocol/methods/changes.ts";
-import { withoutHunk } from "./bytes-diff.ts";
+import { withoutHunks } from "./bytes-diff.ts";
 import { groupBy } from "./contents.ts";
 import { contentOf, diffOf, sourcesOf, versionOf } from "./describe.ts";
 import { History } from "./history.ts";
@@ -26,8 +26,12 @@ interface Row {
 async function rowsOf(store: Store, subject: Subject, scope: Scope, only?: string) {
   const history = new History(subject.history);
   const start = scope === "turn" ? (history.lastTurn() ?? Number.POSITIVE_INFINITY) : 0;
-  const byPath = groupBy(history.standingChanges().filter(({ turn }) => turn >= start), ({ path }) => path);
-  const mayBeRenamed = (own: Step[]) => own.some(({ before, after }) => before.kind === "absent" || after.kind === "absent");
+  const byPath = groupBy(
+    history.standingChanges().filter(({ turn }) => turn >= start),
+    ({ path }) => path,
+  );
+  const mayBeRenamed = (own: Step[]) =>
+    own.some(({ before, after }) => before.kind === "absent" || after.kind === "absent");
   const needsOthers = only === undefined || mayBeRenamed(byPath.get(only) ?? []);
   const changes = [...byPath].flatMap(([path, own]) => {
     if (only !== undefined && path !== only && !(needsOthers && own.at(-1)?.after.kind === "absent")) return [];
@@ -48,7 +52,10 @@ function isShown(reversal: Reversal): boolean {
 
 function pairRenames(reversals: Reversal[]): Row[] {
   const hashIn = (state: FileState | undefined) => (state?.kind === "file" ? state.hash : undefined);
-  const gone = groupBy(reversals.filter(({ before, after }) => before.kind === "absent" && after.kind === "file"), ({ after }) => hashIn(after));
+  const gone = groupBy(
+    reversals.filter(({ before, after }) => before.kind === "absent" && after.kind === "file"),
+    ({ after }) => hashIn(after),
+  );
   const rows = reversals.map((reversal) => {
     const isNew = reversal.after.kind === "absent" && reversal.before.kind === "file";
     // By the bytes that it arrived with, so that a later edit does not hide the move.
@@ -111,7 +118,11 @@ export interface Revert {
 }
 
 /** Says what it took back. */
-export async function revertChange(store: Store, subject: Subject, { scope, path, version, hunk }: Revert): Promise<string> {
+export async function revertChange(
+  store: Store,
+  subject: Subject,
+  { scope, path, version, hunk }: Revert,
+): Promise<string> {
   const row = await rowFor(store, subject, scope, path);
   const step = forward(row);
   if (row.reversal.obstacle) throw new UsageError(`${path} cannot be reverted: ${row.reversal.obstacle}.`);
@@ -129,7 +140,7 @@ export async function revertChange(store: Store, subject: Subject, { scope, path
 async function hunkStep(store: Store, step: Step, hunk: number) {
   const [old, fresh] = [contentOf(store, step.before), contentOf(store, step.after)];
   if (step.before.kind !== "file" || step.after.kind !== "file" || !old || !fresh) return undefined;
-  const after = { ...step.after, hash: store.put(await withoutHunk(old, fresh, hunk)) };
+  const after = { ...step.after, hash: store.put(await withoutHunks(old, fresh, [hunk])) };
   const line = (await diffOf(store, step)).hunks[hunk]?.newStart;
   return { step: { path: step.path, before: step.after, after }, line };
 }
@@ -138,6 +149,16 @@ export async function evidenceOf(store: Store, site: Site, history: string): Pro
   const runs = groupBy(new History(history).all("check").toReversed(), ({ command }) => command);
   const latest = [...runs.values()].flatMap(([run]) => run ?? []).slice(0, MOST_CHECKS);
   if (latest.length === 0) return [];
-  const changed = await changedSince(store, site, latest.map(({ tree }) => tree));
-  return latest.map(({ command, kind, exitCode, at }, index) => ({ command, kind, exitCode, at, changedSince: changed[index] ?? null }));
+  const changed = await changedSince(
+    store,
+    site,
+    latest.map(({ tree }) => tree),
+  );
+  return latest.map(({ command, kind, exitCode, at }, index) => ({
+    command,
+    kind,
+    exitCode,
+    at,
+    changedSince: changed[index] ?? null,
+  }));
 }

@@ -41,13 +41,26 @@ const recent: Children[] = [];
  * Takes a checkpoint, and tells how it differs from the tree `since`.
  * `known` has the paths that file tools wrote, with their last states. They are followed even where a scan does not go.
  */
-export async function scan(store: Store, site: Site, since?: string, known = new Map<string, FileState>()): Promise<Scan> {
+export async function scan(
+  store: Store,
+  site: Site,
+  since?: string,
+  known = new Map<string, FileState>(),
+): Promise<Scan> {
   const { tree, hash, gap, entries } = await takeTree(store, site, since === undefined);
   const earlier = since === undefined ? undefined : loadTree(store, since);
   if (!earlier) return { tree: hash, differences: [], gap, entries };
   const found = [...mismatches(earlier, tree)];
-  const scanned = await stepsOf(store, site, found.filter(({ path }) => !known.has(path)));
-  const followed = [...known].map(([path, before]) => ({ path, before, after: capture(store, resolve(site.project, path)) }));
+  const scanned = await stepsOf(
+    store,
+    site,
+    found.filter(({ path }) => !known.has(path)),
+  );
+  const followed = [...known].map(([path, before]) => ({
+    path,
+    before,
+    after: capture(store, resolve(site.project, path)),
+  }));
   const steps = [...scanned, ...followed.filter(({ before, after }) => !sameState(before, after))];
   return { tree: hash, differences: withTimes(site.project, steps), gap, entries };
 }
@@ -56,7 +69,8 @@ export async function scan(store: Store, site: Site, since?: string, known = new
 export async function changedSince(store: Store, site: Site, trees: string[]): Promise<(string[] | null)[]> {
   const { tree, gap } = await takeTree(store, site, false);
   const isFile = ({ kind }: FileState) => kind !== "folder" && kind !== "absent";
-  const counts = ({ old, fresh }: Mismatch) => [old, fresh].every((node) => !/^(ignored|git|special)$/.test(node?.cause ?? ""));
+  const counts = ({ old, fresh }: Mismatch) =>
+    [old, fresh].every((node) => !/^(ignored|git|special)$/.test(node?.cause ?? ""));
   const compare = async (earlier: Children | undefined) => {
     if (!earlier) return null;
     const steps = await stepsOf(store, site, [...mismatches(earlier, tree)].filter(counts));
@@ -101,7 +115,8 @@ function describeGap(folders: string[], files: number): string | undefined {
 async function stepsOf(store: Store, site: Site, found: Mismatch[]): Promise<Step[]> {
   const nodes = found.flatMap(({ old, fresh }) => [old ?? [], fresh ?? []].flat());
   const hashes = await fetchBorrowed(store, nodes, site.environment);
-  const state = (node: Node | undefined) => stateOf(node?.borrowed ? { ...node, hash: hashes.get(node.borrowed.object) } : node);
+  const state = (node: Node | undefined) =>
+    stateOf(node?.borrowed ? { ...node, hash: hashes.get(node.borrowed.object) } : node);
   const steps = found.map(({ path, old, fresh }) => ({ path, before: state(old), after: state(fresh) }));
   return withoutNewRepositories(steps.filter(({ before, after }) => !sameState(before, after)));
 }
@@ -110,7 +125,10 @@ async function stepsOf(store: Store, site: Site, found: Mismatch[]): Promise<Ste
 function withoutNewRepositories(steps: Step[]): Step[] {
   const isNew = ({ path, before }: Step) => path.endsWith("/.git") && before.kind === "absent";
   const added = new Set(steps.filter(({ before }) => before.kind === "absent").map(({ path }) => path));
-  const tops = steps.filter(isNew).map(({ path }) => posix.dirname(path)).filter((top) => added.has(top));
+  const tops = steps
+    .filter(isNew)
+    .map(({ path }) => posix.dirname(path))
+    .filter((top) => added.has(top));
   return steps
     .filter(({ path }) => !tops.some((top) => path.startsWith(`${top}/`)))
     .map((step) => (tops.includes(step.path) ? { ...step, after: unsaved("git") } : step));

@@ -116,8 +116,11 @@ function loadChunk(store: Store, hash: string): Children {
 }
 
 function unpack(store: Store, chunk: Chunk): Children {
-  const open = (folder: Chunk | string) => (typeof folder === "string" ? loadChunk(store, folder) : unpack(store, folder));
-  return new Map(chunk.map(([name, { children, ...node }]) => [name, children ? { ...node, children: open(children) } : node]));
+  const open = (folder: Chunk | string) =>
+    typeof folder === "string" ? loadChunk(store, folder) : unpack(store, folder);
+  return new Map(
+    chunk.map(([name, { children, ...node }]) => [name, children ? { ...node, children: open(children) } : node]),
+  );
 }
 
 /** The hashes of a tree's chunks and, if wanted, of its files. */

@@ -3,10 +3,10 @@ import { posix } from "node:path";
 import { UsageError } from "../protocol/errors.ts";
 import type { UndoFile, UndoPreview } from "../protocol/methods/undo.ts";
 import type { FileDiff } from "../protocol/views/diff.ts";
+import { diffOf, sourcesOf, versionOf } from "./describe.ts";
 import { History, type RecordOf } from "./history.ts";
 import { restore } from "./restore.ts";
 import { arrange, changesAnything, type Reversal, reverse } from "./reversal.ts";
-import { diffOf, sourcesOf, versionOf } from "./describe.ts";
 import type { Step } from "./state.ts";
 import type { Store } from "./store.ts";
 
@@ -59,19 +59,31 @@ export async function previewRedo(store: Store, subject: Subject): Promise<UndoP
   return previewOf(store, subject, await planRedo(store, subject));
 }
 
-export async function undoDiff(store: Store, subject: Subject, from: number | undefined, path: string): Promise<FileDiff> {
+export async function undoDiff(
+  store: Store,
+  subject: Subject,
+  from: number | undefined,
+  path: string,
+): Promise<FileDiff> {
   const [reversal] = (await planUndo(store, subject, from, path)).reversals;
   if (!reversal) throw new UsageError(`Undo would not change ${path}.`);
   return diffOf(store, reversal);
 }
 
 /** `leaf` is where the conversation stands, if it is to be rewound too. */
-export async function undo(store: Store, subject: Subject, from: number | undefined, decisions: Decisions, leaf?: string) {
+export async function undo(
+  store: Store,
+  subject: Subject,
+  from: number | undefined,
+  decisions: Decisions,
+  leaf?: string,
+) {
   const plan = await planUndo(store, subject, from);
   const { steps, outcome, open } = decide(store, subject, plan, decisions);
   const done = plan.reversals.filter(({ path }) => !open.has(path));
   const reverses = done.flatMap(({ changes }) => changes.flatMap(({ key }) => key ?? []));
-  if (reverses.length > 0 || leaf) await restore(store, subject.project, subject.history, undoRecord(steps, reverses, leaf));
+  if (reverses.length > 0 || leaf)
+    await restore(store, subject.project, subject.history, undoRecord(steps, reverses, leaf));
   return outcome;
 }
 
@@ -101,7 +113,11 @@ function decide(store: Store, { project }: Subject, { reversals, notes }: Plan, 
   // A folder that is not listed follows its files: `arrange` keeps it for as long as they stay.
   const isLeft = (each: Reversal) => each.question && !included.has(each.path) && listed.has(each);
   const left = due.filter(isLeft);
-  const { steps, blocked } = arrange(store, project, due.filter((each) => !isLeft(each)));
+  const { steps, blocked } = arrange(
+    store,
+    project,
+    due.filter((each) => !isLeft(each)),
+  );
   const taken = new Set(steps.map(({ path }) => path));
   const outcome: Outcome = {
     changed: [...listed].filter(({ path }) => taken.has(path)).map(fileOf),
@@ -136,5 +152,8 @@ function fileOf(reversal: Reversal): UndoFile {
 /** The times of the last turn that can be undone, and of the last undo. */
 export function latestIn(file: string): { undo?: number; redo?: number } {
   const history = new History(file);
-  return { undo: history.lastTurn() ?? history.all("note").at(-1)?.turn, redo: history.standingUndos().at(-1)?.at };
+  return {
+    undo: history.openCalls().at(-1)?.turn ?? history.lastTurn() ?? history.all("note").at(-1)?.turn,
+    redo: history.standingUndos().at(-1)?.at,
+  };
 }

@@ -12,6 +12,7 @@ async function main(args: string[]): Promise<number> {
   if (command === "--version") return print(`${manifest.version}\n`);
   enableCodeCache(belayHome(process.env));
   if (command === "run") return (await import("./run.ts")).run(rest);
+  if (command === "undo" || command === "redo") return (await import("./undo.ts")).undo(command, rest);
   return (await import("./open-window.ts")).openWindow(args);
 }
 

@@ -1,6 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import { displayPath, realPath } from "../storage/real-path.ts";
 import { assertWritable, MAX_EDIT_BYTES, TOO_LARGE } from "./disk.ts";
+import type { FileWrite } from "./journal.ts";
 import type { Limits } from "./page.ts";
 import type { SnapshotStore } from "./snapshots.ts";
 import { applySplices, narrow, type Splice } from "./splices.ts";
@@ -14,6 +15,8 @@ export interface Workspace {
   /** The folder that holds the record of each write while it is under way. */
   journal: string;
   limits(): Limits;
+  /** Stands around each write, to save what undo needs. */
+  record?(writes: readonly FileWrite[], perform: () => Promise<void>): Promise<void>;
 }
 
 /** A file that a call means to change, as it is on disk. */

@@ -1,6 +1,7 @@
 import type { DiffView, HunkRef } from "../protocol/views/diff.ts";
 import { type FileChange, type Workspace, withSplices } from "./change.ts";
 import { fileDiffOf, groupIntoHunks, storedDiff } from "./hunks.ts";
+import type { FileWrite } from "./journal.ts";
 import { cutLine } from "./page.ts";
 import { describeRange } from "./ranges.ts";
 import { reportChange, syntaxWarning } from "./report.ts";
@@ -33,7 +34,7 @@ export async function commit(workspace: Workspace, proposal: Proposal, rejectedH
   const changes = sifted.flatMap(({ kept }) => kept ?? []);
   const rejections = sifted.flatMap(({ notes }) => notes);
   const syntaxWarnings = Promise.all(changes.map(syntaxWarning));
-  if (changes.length > 0) await writeFiles(changes.map(writeOf), workspace.journal);
+  if (changes.length > 0) await write(workspace, changes.map(writeOf));
 
   const { maxBytes, maxColumns } = workspace.limits();
   const limits = { maxColumns, maxBytes: Math.ceil(Math.min(maxBytes / 2, MAX_REPORT_BYTES) / changes.length) };
@@ -47,6 +48,11 @@ export async function commit(workspace: Workspace, proposal: Proposal, rejectedH
     ...warnings.map((warning) => `Warning: ${warning}`),
   ];
   return { text: lines.join("\n"), view: storedDiff(previewOf(changes).files), wrote: changes.length > 0 };
+}
+
+function write({ journal, record }: Workspace, writes: FileWrite[]): Promise<void> {
+  const perform = () => writeFiles(writes, journal);
+  return record ? record(writes, perform) : perform();
 }
 
 function sift(change: FileChange, rejected: ReadonlySet<number>): { kept?: FileChange; notes: string[] } {

@@ -21,6 +21,8 @@ export interface FileWrite {
   /** What must be there now; undefined for a file that must not exist yet. */
   before: Buffer | undefined;
   after: Buffer;
+  /** For a new file. */
+  mode?: number;
 }
 
 /** A record is this as one line of JSON, then the bytes before and after of each file. */

@@ -68,10 +68,10 @@ function assertUnchanged(write: FileWrite): void {
   assertWritable(write.path);
 }
 
-function openFor({ path, before }: FileWrite, newFolders: string[]): number {
+function openFor({ path, before, mode }: FileWrite, newFolders: string[]): number {
   if (before) return openSync(path, "r+");
   makeFolder(dirname(path), newFolders);
-  return openSync(path, "wx");
+  return openSync(path, "wx", mode);
 }
 
 function makeFolder(folder: string, newFolders: string[]): void {

@@ -14,12 +14,22 @@ import { createSearchTool } from "../tools/search.ts";
 import { createWriteTool } from "../tools/write.ts";
 import type { Toolkit, ToolScope } from "./feature.ts";
 
-export function createFileToolkit(scope: ToolScope, home: string): Toolkit & { snapshots: SnapshotStore } {
+export function createFileToolkit(
+  scope: ToolScope,
+  home: string,
+  record?: Workspace["record"],
+): Toolkit & { snapshots: SnapshotStore } {
   // One journal for all conversations, so that the next one undoes any interrupted write.
   const journal = join(home, "writes");
   for (const notice of recoverWrites(journal)) scope.notify("warning", notice, true);
   const snapshots = new SnapshotStore(join(scope.directory, "tags.jsonl"));
-  const workspace: Workspace = { project: scope.project, snapshots, journal, limits: () => limitsOf(scope.settings()) };
+  const workspace: Workspace = {
+    project: scope.project,
+    snapshots,
+    journal,
+    record,
+    limits: () => limitsOf(scope.settings()),
+  };
   const skills = new Skills(scope.project, home);
   const read = createReadTool(workspace, scope, skills);
   const reported = new Set<string>();

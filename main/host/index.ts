@@ -7,6 +7,7 @@ import { SecretStore } from "../storage/secrets.ts";
 import { SettingsStore } from "../storage/settings.ts";
 import { TrustStore } from "../storage/trust.ts";
 import { createBroadcast } from "./broadcast.ts";
+import { createCheckpoints } from "./checkpoints.ts";
 import { conversationCommands } from "./conversation-commands.ts";
 import { createConversations } from "./conversations.ts";
 import { createDrafts } from "./drafts.ts";
@@ -19,6 +20,7 @@ import { createMemory } from "./memory.ts";
 import { ownCommands } from "./own-commands.ts";
 import { createProjects } from "./projects.ts";
 import { createProviders } from "./providers.ts";
+import type { Session } from "./session.ts";
 import { createSettings } from "./settings.ts";
 import { sharedCheckoutWarning } from "./shared-checkout.ts";
 import { createProcesses, createShell } from "./shell.ts";
@@ -74,15 +76,28 @@ export function createHost({ environment, interactive, trustedProject }: HostOpt
   const mcp = createMcp(context, processes);
   const kernels = createEval(context, processes);
   const drafts = new DraftStore(home);
+  const checkpoints = createCheckpoints(
+    { context, store, hasJobs: shell.hasJobs },
+    (id): Promise<Session> => conversations.sessions.use(id),
+  );
   const conversations = createConversations({
     context,
     store,
     drafts,
     resolveModel: providers.resolveModel,
     environmentKeys: () => processes.environment.keys(),
-    commands: [conversationCommands, trust.commands, memory.commands, shell.commands, mcp.commands, ownCommands(home)],
+    commands: [
+      conversationCommands,
+      checkpoints.commands,
+      trust.commands,
+      memory.commands,
+      shell.commands,
+      mcp.commands,
+      ownCommands(home),
+    ],
     createToolkits: (scope, session) => [
-      createFileToolkit(scope, home),
+      createFileToolkit(scope, home, checkpoints.writes(scope)),
+      checkpoints.toolkit(scope, session),
       shell.toolkit(scope),
       memory.toolkit(scope),
       ssh.toolkit(scope),
@@ -119,6 +134,7 @@ export function createHost({ environment, interactive, trustedProject }: HostOpt
     ...ssh.methods,
     ...mcp.methods,
     ...kernels.methods,
+    ...checkpoints.methods,
     ...worktrees.methods,
   };
   const sources: { [Name in TopicName]: TopicSource<Name> } = {
@@ -137,6 +153,7 @@ export function createHost({ environment, interactive, trustedProject }: HostOpt
       await drafts.saved();
       trust.close();
       await conversations.close();
+      await checkpoints.close();
       await memory.close();
       await ssh.close();
       await terminals.close();

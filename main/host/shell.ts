@@ -87,5 +87,7 @@ export function createShell(context: HostContext, { ledger, environment }: Proce
     },
   };
 
-  return { methods, toolkit, commands: () => [listJobs] };
+  const hasJobs = (conversationId: string) => jobs.list(conversationId).some((job) => job.summary.running);
+
+  return { methods, hasJobs, toolkit, commands: () => [listJobs] };
 }

@@ -53,6 +53,8 @@ export const grant = z.discriminatedUnion("kind", [
 
 export interface Decision extends Verdict {
   parts?: PartVerdict[];
+  /** No part of it changes anything. */
+  readOnly?: boolean;
   /** Grants that would spare this question next time. Empty when none can. */
   suggestions: Grant[];
   /** Saved in the settings, the suggestions would not count: the mode or a stricter rule overrides them. */

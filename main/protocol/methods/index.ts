@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { UsageError } from "../errors.ts";
+import { changeMethods } from "./changes.ts";
 import { draftMethods, fileMethods } from "./composer.ts";
 import { conversationMethods, steeringMethods } from "./conversations.ts";
 import type { Method } from "./define.ts";
@@ -14,6 +15,7 @@ import { providerMethods } from "./providers.ts";
 import { settingsMethods } from "./settings.ts";
 import { sshMethods } from "./ssh.ts";
 import { terminalMethods } from "./terminals.ts";
+import { undoMethods } from "./undo.ts";
 import { worktreeMethods } from "./worktrees.ts";
 
 export const methods = {
@@ -33,6 +35,8 @@ export const methods = {
   ...sshMethods,
   ...mcpMethods,
   ...evalMethods,
+  ...undoMethods,
+  ...changeMethods,
   ...worktreeMethods,
   ...desktopMethods,
 };

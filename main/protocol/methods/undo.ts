@@ -22,7 +22,11 @@ export interface UndoPreview {
   version: string;
 }
 
-export const UNDO_ACTIONS: Record<UndoFile["action"], string> = { revert: "Revert", delete: "Delete", restore: "Restore" };
+export const UNDO_ACTIONS: Record<UndoFile["action"], string> = {
+  revert: "Revert",
+  delete: "Delete",
+  restore: "Restore",
+};
 
 export const UNDO_QUESTIONS: Record<NonNullable<UndoFile["question"]>, string> = {
   overlap: "conflict: later changes overlap",

@@ -13,6 +13,11 @@ export const fileSettings = {
         }),
     })
     .prefault({}),
+  checkpoints: z
+    .object({
+      maxSizeMb: z.int().min(1).default(2048).describe("Disk space for undo, in MiB. Past it, the oldest turns go"),
+    })
+    .prefault({}),
   read: z
     .object({
       defaultLimit: z.int().min(1).max(3000).default(500).describe("Lines returned when no range is given"),

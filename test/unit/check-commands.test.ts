@@ -1,0 +1,24 @@
+import { expect, test } from "vitest";
+import { readCommand } from "../../main/checkpoints/commands.ts";
+
+test.each([
+  ["npm test", "test"],
+  ["cd app && CI=1 npx vitest run > out.log 2>&1", "test"],
+  ["python3 -m pytest -q && echo ok", "test"],
+  ["echo start; cargo clippy", "lint"],
+  ["npm run build:main", "build"],
+  ["npm test | tail", undefined],
+  ["npm test || true", undefined],
+  ["npm test; echo done", undefined],
+  ["npm test\necho done", undefined],
+  ["true || npm test", undefined],
+  ["! npm test", undefined],
+  ["npm test &", undefined],
+  ["if npm test; then echo ok; fi", undefined],
+  ["echo $(npm test)", undefined],
+  ["exit 0; npm test", undefined],
+  ["pytest --version", undefined],
+  ["echo npm test", undefined],
+])("%j is evidence of the kind %s", async (line, kind) => {
+  expect((await readCommand(line)).check?.kind).toBe(kind);
+});
