@@ -1,5 +1,5 @@
 import type { Tool } from "../agent/tool.ts";
-import { type Offer, offersOf } from "../mcp/offers.ts";
+import { misspeltKeys, type Offer, offersOf } from "../mcp/offers.ts";
 import { ProjectServers, type Source } from "../mcp/project.ts";
 import { fetchPrompt, hintOf } from "../mcp/prompts.ts";
 import type { Server } from "../mcp/server.ts";
@@ -49,11 +49,13 @@ export class McpService {
   async tools(project: string, warn: (text: string) => void, signal?: AbortSignal): Promise<Tool[]> {
     const servers = await this.#started(project, signal);
     signal?.throwIfAborted();
-    const tools = offersIn(servers).flatMap(mcpTools);
+    const offers = offersIn(servers);
+    for (const key of misspeltKeys(offers, Object.keys(this.context.settings.get(project).tools.approval)))
+      warn(`tools.approval.${key}: its MCP server has no tool of this name, ignored.`);
     const overview = await overviewOf(servers);
     for (const warning of [...warningsOf(overview), ...(this.context.interactive ? [] : omissionsOf(overview))])
       warn(warning);
-    return tools;
+    return offers.flatMap(mcpTools);
   }
 
   async instructions(project: string, signal?: AbortSignal): Promise<string[]> {

@@ -39,6 +39,24 @@ export function offersOf(servers: readonly Server[]): Offer[] {
   });
 }
 
+/** The policy keys that are meant for a connected server but name none of its tools, and so would deny nothing. */
+export function misspeltKeys(offers: readonly Offer[], keys: readonly string[]): string[] {
+  const plain = (name: string) => name.toLowerCase().replace(/[^a-z\d]/g, "_");
+  return keys.filter((key) => {
+    const meant = offers.filter(({ server }) => plain(key).startsWith(plain(`mcp__${server.config.name}_`)));
+    return meant.length > 0 && meant.every((offer) => offer.server.catalog && !namesIn(offer).includes(key));
+  });
+}
+
+function namesIn({ server: { config }, tools, resourceTool, setAside }: Offer): (string | undefined)[] {
+  const leftOut = [...config.disabledTools, ...setAside.map(({ name }) => name)];
+  return [
+    ...tools.map(({ name }) => name),
+    resourceTool,
+    ...leftOut.map((name) => claimName(new Set(), config.name, name)),
+  ];
+}
+
 /** `mcp__server_tool` in the characters that providers allow. One that is too long or taken ends in a hash. */
 export function claimName(taken: Set<string>, server: string, item: string): string {
   const plain = `mcp__${server}_${item}`.replace(/[^\w-]/g, "_");

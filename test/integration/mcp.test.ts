@@ -264,6 +264,16 @@ describe("a server's life", () => {
     expect(isAlive(server.seen("start")[0].pid)).toBe(false);
   });
 
+  test("a policy for a tool that its server does not have is reported", async () => {
+    const approval = { mcp__my_notes_echo: "deny", "mcp__My-notes_token": "deny", mcp__elsewhere_echo: "deny" };
+    const options = { script: ["Done."], settings: { tools: { approval } } };
+    const { conversation, notices } = await startWithServers({ "My-notes": stub().entry }, options);
+    await conversation.turn("Go");
+    expect(notices()).toEqual([
+      expect.stringContaining("tools.approval.mcp__my_notes_echo: its MCP server has no tool"),
+    ]);
+  });
+
   test("a subagent shares its parent's server, and its questions and deny rules", async () => {
     const server = stub();
     const task = { calls: [{ name: "task", input: { tasks: [{ description: "Echo", assignment: "Echo it" }] } }] };
