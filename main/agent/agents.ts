@@ -2,12 +2,13 @@ import { join } from "node:path";
 import * as z from "zod";
 import explore from "../../resources/agents/explore.md?raw";
 import task from "../../resources/agents/task.md?raw";
+import { RENAMED_TOOLS } from "../protocol/settings/approvals.ts";
 import { type Definition, type Definitions, loadDefinitions, parseDefinition } from "../storage/definitions.ts";
 import { readGuidance } from "./instructions.ts";
 
 const toolNames = z
   .union([z.array(z.string()), z.string().transform((list) => list.split(","))])
-  .transform((names) => names.map((name) => name.trim().toLowerCase()));
+  .transform((names) => names.map((name) => name.trim().toLowerCase()).map((name) => RENAMED_TOOLS.get(name) ?? name));
 
 const fields = z.object({
   name: z.string().min(1).optional(),

@@ -1,4 +1,4 @@
-import { isToolName } from "../protocol/settings/approvals.ts";
+import { isToolName, RENAMED_TOOLS } from "../protocol/settings/approvals.ts";
 import { fieldAt, isObject, valueAt } from "../protocol/settings/fields.ts";
 import { settingsRoot } from "../protocol/settings/index.ts";
 import { outputSettings } from "../protocol/settings/shell.ts";
@@ -8,7 +8,6 @@ type Written = Record<string, unknown>;
 
 const SHARED_SECTIONS = ["memory", "memories", "hindsight", "modelRoles"];
 const SHARED_KEYS = [...Object.keys(outputSettings).map((key) => ["tools", key]), ["read", "defaultLimit"]];
-const RENAMED_TOOLS = new Map(Object.entries({ grep: "search", glob: "find" }));
 /** omp appends the effort to a model's name. */
 const EFFORT = /:(off|minimal|low|medium|high|xhigh|max|auto)$/;
 

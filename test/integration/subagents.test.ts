@@ -157,3 +157,12 @@ test("agents come from Markdown files; a project's cannot replace one or pick a 
   expect(child.system).toContain("Be harsh.");
   expect(conversation.entries("notice")[0].text).toContain("broken.md was not loaded");
 });
+
+test("an agent written for another client gets search and find for Grep and Glob", async () => {
+  const files = { ".belay/agents/scout.md": "---\ntools: Read, Grep, Glob\n---\nLook around." };
+  const tasks = [{ description: "Look", assignment: "Look", agent: "scout" }];
+  const script = [{ calls: [{ name: "task", input: { tasks } }] }, "Looked.", "Done."];
+  const { conversation, model } = await startConversation({ files, script });
+  await conversation.turn("Go");
+  expect(model.requests[1].tools.toSorted()).toEqual(["find", "read", "search"]);
+});

@@ -15,6 +15,9 @@ export const TOOL_NAMES =
     " ",
   );
 
+/** What omp and Claude Code call the same tools. */
+export const RENAMED_TOOLS = new Map(Object.entries({ grep: "search", glob: "find" }));
+
 /** Whether a key under `tools.approval` can name a tool. Those of MCP servers are known only while the servers run. */
 export function isToolName(key: string): boolean {
   return TOOL_NAMES.includes(key) || /^mcp__[\w-]+$/.test(key);
