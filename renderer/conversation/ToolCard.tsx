@@ -20,6 +20,7 @@ import { memo } from "react";
 import type { ConversationState } from "../../main/protocol/conversation.ts";
 import type { EntryOf } from "../../main/protocol/entries.ts";
 import type { ToolView } from "../../main/protocol/views/index.ts";
+import { Visible } from "../highlight/Visible.tsx";
 import { Spinner } from "../ui/feedback.tsx";
 import { formatDuration } from "../ui/time.ts";
 import { Content } from "./Content.tsx";
@@ -112,7 +113,7 @@ const Card = memo(function Card({ conversationId, call, phase, view }: CardProps
         <>
           <span className={styles.verb}>{verb}</span>{" "}
           <code className={styles.subject} title={subject}>
-            {subject}
+            <Visible text={subject} />
           </code>
         </>
       }

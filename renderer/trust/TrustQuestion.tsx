@@ -32,7 +32,7 @@ export function TrustQuestion({ project, status }: { project: string; status: Tr
           <figure key={path}>
             <figcaption>{path}</figcaption>
             <pre>
-              <Visible text={detail} />
+              <Visible text={detail.replaceAll("\r\n", "\n")} />
             </pre>
           </figure>
         ))}
