@@ -3,6 +3,7 @@ import type { ConversationState } from "../../main/protocol/conversation.ts";
 import { type Selection, startConversation } from "../app/navigation.ts";
 import { Composer } from "../composer/Composer.tsx";
 import { useChoices } from "../composer/choices.ts";
+import { useHostQuery } from "../host/queries.ts";
 import { openSubagent } from "../subagents/open.ts";
 import { OpenTodos } from "../todo/TodoList.tsx";
 import { Button } from "../ui/controls.tsx";
@@ -30,11 +31,15 @@ export function ConversationPane({ state, error, ...selected }: ConversationPane
   const choices = useChoices(selected, state);
   const subagent = useStore(openSubagent);
 
+  const providers = useHostQuery("providers.list", {}).data;
+  // As with a model that was imported from omp.
+  const lacksProvider = choices.model && providers?.every(({ id }) => !choices.model?.startsWith(`${id}/`));
+
   function content() {
     if (error) return <Unreadable error={error} />;
     if (state && (state.running || state.entries.some(({ type }) => type !== "choices")))
       return <Transcript key={state.id} state={state} />;
-    if (choices.model === null) return <FirstRun onPick={(model) => choices.onChoose({ model })} />;
+    if (choices.model === null || lacksProvider) return <FirstRun onPick={(model) => choices.onChoose({ model })} />;
     return choices.model && <Invitation {...selected} />;
   }
 

@@ -60,3 +60,10 @@ test("belay FOLDER hands the folder to the running window, also from an editor's
   await expect(page.getByRole("heading", { level: 1 })).toContainText(basename(cwd));
   expect(app.windows()).toHaveLength(1);
 });
+
+test("a model from omp whose provider is not set up leads to the first-run form", async ({ launch }) => {
+  const HOME = tempFolder({ ".omp/agent/config.yml": "modelRoles: { default: elsewhere/big }\n" });
+  const { page } = await launch({ home: tempHome(), folder: tempFolder(), environment: { HOME } });
+  await expect(page.getByText("modelRoles.default")).toBeVisible();
+  await expect(page.getByRole("radio", { name: "Custom server" })).toBeVisible();
+});
