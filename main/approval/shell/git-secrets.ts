@@ -1,11 +1,12 @@
 import { runGit } from "../../git/run.ts";
+import { isFolder } from "../paths.ts";
 import { isSecretPath } from "../secrets.ts";
 import { hasOption, parseArguments } from "./options.ts";
 import type { Scene } from "./scene.ts";
 import type { Word } from "./syntax.ts";
 import { GIT_PATCH } from "./tables/readers.ts";
 
-const PATIENCE_MS = 2000;
+const PATIENCE_MS = 5000;
 const LONGEST_NAME = 300;
 
 const SUMMARY = "-s --stat --numstat --shortstat --name-only --name-status --raw --summary --no-patch --quiet";
@@ -18,7 +19,7 @@ export async function findTrackedSecret(scene: Scene, subcommand: string, words:
   if (!listing || scene.policy.mode === "auto") return undefined;
   const args = [subcommand, ...listing, ...words.map(({ text }) => text)];
   try {
-    const names = (await Promise.all(scene.shell.folders.map((cwd) => namesFrom(cwd, args)))).flat();
+    const names = (await Promise.all(scene.shell.folders.filter(isFolder).map((cwd) => namesFrom(cwd, args)))).flat();
     const secret = names.find((name) => isSecretPath(`/${name}`, scene.policy.home));
     return secret && `Shows ${secret} too, which may hold secrets.`;
   } catch {
