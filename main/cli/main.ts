@@ -13,6 +13,7 @@ async function main(args: string[]): Promise<number> {
   enableCodeCache(belayHome(process.env));
   if (command === "run") return (await import("./run.ts")).run(rest);
   if (command === "undo" || command === "redo") return (await import("./undo.ts")).undo(command, rest);
+  if (command === "doctor") return (await import("./doctor.ts")).doctor(rest);
   return (await import("./open-window.ts")).openWindow(args);
 }
 

@@ -6,6 +6,7 @@ export const USAGE = `Usage:
   belay --quit                End the running app, and stop its work
   belay run [PROMPT]          Run one turn without it; standard input is added to the prompt
   belay undo, belay redo      Take back the last turn's file changes, or bring them back
+  belay doctor [--cwd DIR]    Check the settings, providers, shell, interpreters, MCP servers and memory
 
 Options for run:
   --cwd DIR                   The project folder (default: the current one)

@@ -15,6 +15,7 @@ import { createEval } from "./eval.ts";
 import type { HostContext, TopicSource } from "./feature.ts";
 import { createFileFinder } from "./file-finder.ts";
 import { createFileToolkit } from "./files.ts";
+import type { Finding } from "./finding.ts";
 import { createMcp } from "./mcp.ts";
 import { createMemory } from "./memory.ts";
 import { ownCommands } from "./own-commands.ts";
@@ -42,6 +43,8 @@ export interface Host {
   ): Promise<() => void>;
   /** Takes keys, and what looks like one, out of text that is to be kept or shown. */
   redact(text: string): Promise<string>;
+  /** Checks what work in this project would depend on, by topic. */
+  diagnose(project: string): Promise<Record<string, Promise<Finding[]>>>;
   /** Stops every turn and ends every process that Belay started. */
   close(): Promise<void>;
 }
@@ -148,6 +151,7 @@ export function createHost({ environment, interactive, trustedProject }: HostOpt
     request: (method, params) => settings.ready.then(() => dispatch(handlers, method, params)),
     subscribe: (topic, id, listener) => subscribeBatched(sources[topic], id, listener),
     redact: async (text) => (await import("./redaction.ts")).withoutSecrets(text, context, processes),
+    diagnose: async (project) => (await import("./doctor.ts")).diagnose({ context, processes, handlers, project }),
     async close() {
       await settings.close();
       await drafts.saved();
