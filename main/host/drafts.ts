@@ -1,29 +1,21 @@
-import { join } from "node:path";
-import * as z from "zod";
 import { isFolder } from "../approval/paths.ts";
 import { isSecretPath } from "../approval/secrets.ts";
 import { decodeText } from "../editing/encoding.ts";
+import { MAX_ATTACHMENT_BYTES, MAX_ATTACHMENT_MIB } from "../protocol/attachments.ts";
 import { UsageError } from "../protocol/errors.ts";
 import type { DraftItem } from "../protocol/messages.ts";
-import { type draftMethods, MAX_ATTACHMENT_BYTES, MAX_ATTACHMENT_MIB } from "../protocol/methods/composer.ts";
+import type { draftMethods } from "../protocol/methods/composer.ts";
 import type { Handlers } from "../protocol/methods/index.ts";
-import { JsonFile } from "../storage/json-file.ts";
 import { displayPath, isInside, realPath } from "../storage/real-path.ts";
 import { dataUrlOf, pictureIn } from "./attachments.ts";
 import type { SessionParts } from "./session.ts";
 
-const REMEMBERED_PROMPTS = 500;
-const LONGEST_REMEMBERED = 4000;
-
-/** What the composer keeps between messages: drafts, their attachments and the prompts sent so far. */
+/** What the composer keeps between messages: drafts and their attachments. */
 export function createDrafts({
   context,
   drafts,
   resolveModel,
 }: Pick<SessionParts, "context" | "drafts" | "resolveModel">): Handlers<keyof typeof draftMethods> {
-  const prompt = z.object({ project: z.string(), text: z.string() });
-  const history = new JsonFile(join(context.home, "prompts.json"), 1, z.array(prompt), []);
-
   async function add(name: string, bytes: Buffer, pasted: boolean): Promise<DraftItem> {
     if (bytes.length > MAX_ATTACHMENT_BYTES) {
       throw new UsageError(`${name} is over ${MAX_ATTACHMENT_MIB} MiB. Name its path in the message instead.`);
@@ -56,12 +48,5 @@ export function createDrafts({
     },
     "attachments.remove": ({ id }) => drafts.discard(id),
     "models.takesImages": async ({ model }) => (await resolveModel(model)).takesImages,
-    "history.list": ({ project }) => history.read().flatMap((sent) => (sent.project === project ? sent.text : [])),
-    async "history.add"(sent) {
-      if (sent.text.trim() === "" || sent.text.length > LONGEST_REMEMBERED) return;
-      const differs = ({ project, text }: typeof sent) => project !== sent.project || text !== sent.text;
-      await history.update((earlier) => [sent, ...earlier.filter(differs)].slice(0, REMEMBERED_PROMPTS));
-      context.announce({ type: "stale", method: "history.list" });
-    },
   };
 }

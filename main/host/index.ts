@@ -20,6 +20,7 @@ import { createMcp } from "./mcp.ts";
 import { createMemory } from "./memory.ts";
 import { ownCommands } from "./own-commands.ts";
 import { createProjects } from "./projects.ts";
+import { createPrompts } from "./prompts.ts";
 import { createProviders } from "./providers.ts";
 import type { Session } from "./session.ts";
 import { createSettings } from "./settings.ts";
@@ -123,6 +124,9 @@ export function createHost({ environment, interactive, trustedProject }: HostOpt
   context.trust.onChange(conversations.refresh);
   conversations.beforeLeaving(worktrees.beforeLeaving);
 
+  const prompts = createPrompts(context);
+  conversations.beforeLeaving(prompts.beforeLeaving);
+
   const handlers: Handlers<HostMethodName> = {
     ...createProjects(context, conversations.recognise, mcp.release),
     ...trust.methods,
@@ -130,6 +134,7 @@ export function createHost({ environment, interactive, trustedProject }: HostOpt
     ...providers.methods,
     ...conversations.methods,
     ...createDrafts({ context, drafts, resolveModel: providers.resolveModel }),
+    ...prompts.methods,
     ...createFileFinder(context, processes),
     ...terminals.methods,
     ...shell.methods,

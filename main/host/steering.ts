@@ -1,5 +1,5 @@
 import { before, moveTo } from "../agent/branches.ts";
-import type { UserPart } from "../protocol/messages.ts";
+import { attachedTo } from "../protocol/attachments.ts";
 import type { steeringMethods } from "../protocol/methods/conversations.ts";
 import type { Handlers } from "../protocol/methods/index.ts";
 import { forkConversation } from "../storage/conversation-copy.ts";
@@ -49,10 +49,4 @@ export function createSteering(
       return { id: forked };
     },
   };
-}
-
-/** What stays when the text is edited. Mentioned files, which come last, are read anew. */
-function attachedTo(content: UserPart[]): UserPart[] {
-  const mentions = content.findIndex((part) => part.type === "attachment" && part.kind === "mention");
-  return content.slice(0, mentions === -1 ? undefined : mentions).filter(({ type }) => type !== "text");
 }

@@ -1,8 +1,7 @@
 import { imageSize } from "image-size";
+import { MAX_IMAGE_BYTES } from "../protocol/attachments.ts";
 
 const IMAGE_TYPES = { png: "image/png", jpg: "image/jpeg", gif: "image/gif", webp: "image/webp" } as const;
-/** What providers accept: 5 MB once in base64. An image that they refuse would fail every later request too. */
-const MAX_IMAGE_BYTES = 3_750_000;
 const MAX_IMAGE_PIXELS = 8000;
 const MEND = "Make a smaller copy.";
 

@@ -22,6 +22,8 @@ export function DropTarget() {
     function on(type: "dragenter" | "dragover" | "dragleave" | "drop", handle: (event: DragEvent) => void) {
       function listener(event: DragEvent) {
         if (!carriesFiles(event)) return;
+        // The composer has taken it.
+        if (event.defaultPrevented) return setHovering(false);
         event.preventDefault();
         handle(event);
       }
@@ -42,7 +44,7 @@ export function DropTarget() {
   return (
     <div className={styles.dropTarget}>
       <EmptyState icon={<FolderInput />} title="Drop to open">
-        <p>Each folder opens as a project.</p>
+        <p>Each folder opens as a project. To attach files, drop them on the message box.</p>
       </EmptyState>
     </div>
   );

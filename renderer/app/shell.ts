@@ -1,7 +1,8 @@
 import { useEffect } from "react";
 import { ACTION_IDS, type ActionId, isShellAction } from "../../main/protocol/actions.ts";
+import type { Draft } from "../../main/protocol/methods/composer.ts";
 import type { Place, Reach, ShellEvent } from "../../main/protocol/methods/desktop.ts";
-import { appendToDraft } from "../composer/drafts.ts";
+import { changeDraft, joinDrafts } from "../composer/drafts.ts";
 import { request } from "../host/client.ts";
 import { createStore } from "../ui/store.ts";
 import { showError } from "../ui/toasts.tsx";
@@ -27,10 +28,10 @@ function runUnlessInDialog(id: ActionId): void {
   if (!document.querySelector("[data-modal]")) runAction(id);
 }
 
-function show({ project, conversationId }: Place, draft?: string): void {
+function show({ project, conversationId }: Place, draft?: Draft): void {
   select(project, conversationId);
   const target = selection.get();
-  if (target && draft) appendToDraft(target, draft);
+  if (target && draft) changeDraft(target, (own) => joinDrafts(own, draft));
 }
 
 /** Connects the page to the desktop shell. Call it after the page's own `useAction`s, which early events may need. */

@@ -1,28 +1,34 @@
-import { ArrowUp, Square } from "lucide-react";
-import { type KeyboardEvent, memo, useEffect, useLayoutEffect, useRef, useState } from "react";
+import { ArrowUp, Square, SquareTerminal } from "lucide-react";
+import { memo, useEffect, useState } from "react";
 import type { Entry } from "../../main/protocol/entries.ts";
 import { messageOf } from "../../main/protocol/errors.ts";
 import type { Queued } from "../../main/protocol/messages.ts";
 import type { ApprovalMode } from "../../main/protocol/settings/approvals.ts";
-import { isChordFor, useChordLabel, useHints } from "../app/chords.ts";
-import { composerFocusRequests, type Selection } from "../app/navigation.ts";
+import { useChordLabel, useHints } from "../app/chords.ts";
+import { composerFocusRequests, focusComposer, type Selection } from "../app/navigation.ts";
 import { IconButton } from "../ui/controls.tsx";
 import { deferred } from "../ui/deferred.tsx";
 import { Callout } from "../ui/feedback.tsx";
-import { hasMod, isComposing } from "../ui/keys.ts";
 import { useStore } from "../ui/store.ts";
+import { attachFiles } from "./attaching.ts";
 import styles from "./Composer.module.css";
-import { draftOf } from "./drafts.ts";
+import { draftOf, isBlank, shellCommandIn } from "./drafts.ts";
+import { MessageBox } from "./MessageBox.tsx";
 import { type Choices, sendDraft } from "./send.ts";
 import { stopTurn, useEscapeToStop } from "./stop.ts";
+import { useDrop } from "./use-drop.ts";
 
 const ModelPicker = deferred(async () => (await import("./ModelPicker.tsx")).ModelPicker);
 const EffortPicker = deferred(async () => (await import("./EffortPicker.tsx")).EffortPicker);
 const ContextMeter = deferred(async () => (await import("./ContextMeter.tsx")).ContextMeter);
 const ModePicker = deferred(async () => (await import("./ModePicker.tsx")).ModePicker);
+const Attachments = deferred(async () => (await import("./Attachments.tsx")).Attachments);
 
 interface ComposerProps extends Selection {
+  /** Where the conversation works: the project, or a worktree of it. */
+  folder: string;
   running: boolean;
+  lastQueued?: Queued;
   /** Null while no model is set up; absent until the host has said. */
   model?: string | null;
   approvalMode?: ApprovalMode;
@@ -33,13 +39,14 @@ interface ComposerProps extends Selection {
 }
 
 export const Composer = memo(function Composer(props: ComposerProps) {
-  const { running, model, approvalMode, planning = false, effort = null, entries, onChoose, ...target } = props;
-  const draft = draftOf(target);
-  const text = useStore(draft);
-  const isBlank = !/\S/.test(text);
-  const runningId = running ? target.conversationId : null;
-  const box = useFocusOnRequest();
+  const { project, conversationId, folder, running, lastQueued, entries, onChoose } = props;
+  const { model, approvalMode, planning = false, effort = null } = props;
+  const target = { project, conversationId };
+  const draft = useStore(draftOf(target));
+  const isShell = shellCommandIn(draft.text) !== undefined;
+  const runningId = running ? conversationId : null;
   const [failure, setFailure] = useState<string>();
+  const drop = useDrop((files) => attachFiles(target, folder, files));
   const hint = useHints();
   const stopKey = useChordLabel("stop");
   const steerHint = stopKey ? `Steer the agent, or press ${stopKey} to stop` : "Steer the agent";
@@ -47,25 +54,10 @@ export const Composer = memo(function Composer(props: ComposerProps) {
   useEffect(() => composerFocusRequests.subscribe(() => setFailure(undefined)), []);
 
   function send(when?: Queued["when"]) {
-    if (isBlank) return;
-    if (model === null) return setFailure("Choose a model first. Your text stays here.");
-    setFailure(undefined);
-    box.current?.focus();
+    focusComposer();
     sendDraft(target, { model, approvalMode, planning, effort }, when).catch((error) =>
       setFailure(`Not sent. ${messageOf(error)}`),
     );
-  }
-
-  function onKeyDown(event: KeyboardEvent) {
-    const key = event.nativeEvent;
-    const isModEnter = key.key === "Enter" && hasMod(key) && !isComposing(key);
-    const breaksLine = isChordFor("newline", key);
-    const queues = isChordFor("queue", key);
-    if (!breaksLine && !queues && !isChordFor("send", key) && !isModEnter) return;
-    event.preventDefault();
-    // The one way to insert text that the box can undo.
-    if (breaksLine) document.execCommand("insertText", false, "\n");
-    else send(queues ? "later" : "now");
   }
 
   return (
@@ -75,26 +67,27 @@ export const Composer = memo(function Composer(props: ComposerProps) {
           {failure}
         </Callout>
       )}
-      <div className={styles.composer}>
-        <textarea
-          ref={box}
-          data-composer
-          className={styles.box}
-          aria-label="Message"
-          placeholder={running ? steerHint : "Describe a change, or ask about the code"}
-          spellCheck={false}
-          value={text}
-          onChange={(event) => draft.set(event.target.value)}
-          onKeyDown={onKeyDown}
+      <div className={styles.composer} data-shell={isShell || undefined} {...drop}>
+        {draft.attachments.length > 0 && <Attachments target={target} items={draft.attachments} model={model} />}
+        <MessageBox
+          target={target}
+          folder={folder}
+          text={draft.text}
+          placeholder={running ? steerHint : "Describe a change. @ for files, / for commands, ! for the shell"}
+          lastQueued={lastQueued}
+          onSend={send}
         />
         <div className={styles.bar}>
           {model !== undefined && <ModelPicker model={model} onPick={(picked) => onChoose({ model: picked })} />}
           {model && <EffortPicker effort={effort} onPick={(picked) => onChoose({ effort: picked })} />}
           {approvalMode && <ModePicker mode={approvalMode} planning={planning} onChoose={onChoose} />}
           <span className={styles.gap} />
-          {entries && target.conversationId && (
-            <ContextMeter id={target.conversationId} entries={entries} running={running} />
+          {isShell && (
+            <span className={styles.shellNote} role="status">
+              <SquareTerminal /> Runs in the shell
+            </span>
           )}
+          {entries && conversationId && <ContextMeter id={conversationId} entries={entries} running={running} />}
           {runningId && (
             <IconButton
               label="Stop"
@@ -103,7 +96,7 @@ export const Composer = memo(function Composer(props: ComposerProps) {
               className={styles.stop}
               onClick={() => {
                 stopTurn(runningId);
-                box.current?.focus();
+                focusComposer();
               }}
             >
               <Square />
@@ -113,7 +106,7 @@ export const Composer = memo(function Composer(props: ComposerProps) {
             label="Send"
             title={hint("Send", "send")}
             variant="primary"
-            disabled={isBlank}
+            disabled={isBlank(draft)}
             onClick={() => send()}
           >
             <ArrowUp />
@@ -123,14 +116,3 @@ export const Composer = memo(function Composer(props: ComposerProps) {
     </>
   );
 });
-
-function useFocusOnRequest() {
-  const box = useRef<HTMLTextAreaElement>(null);
-  const requests = useStore(composerFocusRequests);
-  // biome-ignore lint/correctness/useExhaustiveDependencies: each request is a reason to run again
-  useLayoutEffect(() => {
-    box.current?.focus();
-    box.current?.setSelectionRange(box.current.value.length, box.current.value.length);
-  }, [requests]);
-  return box;
-}

@@ -1,8 +1,11 @@
 import { Menu } from "@base-ui/react/menu";
 import { Check, ChevronDown, Hand, ListChecks, ShieldCheck, Zap } from "lucide-react";
+import { useRef } from "react";
 import type { ApprovalMode } from "../../main/protocol/settings/approvals.ts";
+import { useAction } from "../app/shortcuts.ts";
 import { Button } from "../ui/controls.tsx";
 import popup from "../ui/popup.module.css";
+import { composerBox } from "./focus.ts";
 import styles from "./pickers.module.css";
 import type { Choices } from "./send.ts";
 
@@ -21,12 +24,15 @@ interface ModePickerProps {
 
 export function ModePicker({ mode, planning, onChoose }: ModePickerProps) {
   const shown = planning ? "plan" : mode;
+  const trigger = useRef<HTMLButtonElement>(null);
+  useAction("pickMode", () => trigger.current?.click());
   const current = MODES[shown];
   const pick = (picked: typeof shown) =>
     onChoose(picked === "plan" ? { planning: true } : { planning: false, approvalMode: picked });
   return (
     <Menu.Root>
       <Menu.Trigger
+        ref={trigger}
         aria-label={`Approval mode: ${current.label}`}
         data-mode={shown}
         render={<Button variant="quiet" className={styles.chip} />}
@@ -37,7 +43,7 @@ export function ModePicker({ mode, planning, onChoose }: ModePickerProps) {
       </Menu.Trigger>
       <Menu.Portal>
         <Menu.Positioner className={popup.positioner} side="top" align="start" sideOffset={6}>
-          <Menu.Popup className={`${popup.popup} ${popup.list}`}>
+          <Menu.Popup className={`${popup.popup} ${popup.list}`} finalFocus={composerBox}>
             <Menu.RadioGroup value={shown} onValueChange={pick}>
               {Object.entries(MODES).map(([value, { Icon, label, hint }]) => (
                 <Menu.RadioItem key={value} value={value} label={label} className={popup.item} closeOnClick>

@@ -1,10 +1,12 @@
 import { Combobox } from "@base-ui/react/combobox";
 import { Check, ChevronDown, Plus } from "lucide-react";
 import { useState } from "react";
+import { useAction } from "../app/shortcuts.ts";
 import { Button } from "../ui/controls.tsx";
 import { deferred } from "../ui/deferred.tsx";
 import { Spinner } from "../ui/feedback.tsx";
 import popup from "../ui/popup.module.css";
+import { composerBox } from "./focus.ts";
 import { splitModel, useModels } from "./models.ts";
 import styles from "./pickers.module.css";
 
@@ -17,6 +19,7 @@ export function ModelPicker({ model, onPick }: { model: string | null; onPick(mo
   const [adding, setAdding] = useState(false);
   const [query, setQuery] = useState("");
   const { providerIds, models, failures, loading } = useModels(open);
+  useAction("pickModel", () => setOpen(true));
 
   const typed = query.trim();
   const words = typed.toLowerCase().split(/\s+/);
@@ -49,7 +52,7 @@ export function ModelPicker({ model, onPick }: { model: string | null; onPick(mo
         </Combobox.Trigger>
         <Combobox.Portal>
           <Combobox.Positioner className={popup.positioner} side="top" align="start" sideOffset={6}>
-            <Combobox.Popup className={`${popup.popup} ${styles.models}`} aria-label="Models">
+            <Combobox.Popup className={`${popup.popup} ${styles.models}`} aria-label="Models" finalFocus={composerBox}>
               <Combobox.Input className={styles.search} aria-label="Search models" placeholder="Search models" />
               <Combobox.List className={popup.list}>
                 {(item: string) => (

@@ -1,10 +1,15 @@
+import { parseCommand } from "../../main/protocol/commands.ts";
 import type { Queued } from "../../main/protocol/messages.ts";
+import type { Draft } from "../../main/protocol/methods/composer.ts";
 import type { Params } from "../../main/protocol/methods/index.ts";
 import { type Selection, selection } from "../app/navigation.ts";
 import { request } from "../host/client.ts";
 import { createStore } from "../ui/store.ts";
+import { showError } from "../ui/toasts.tsx";
 import { createAsChosen } from "../worktrees/choice.ts";
-import { appendToDraft, draftOf, prependToDraft } from "./drafts.ts";
+import { arriving } from "./attaching.ts";
+import { changeDraft, draftOf, EMPTY_DRAFT, isBlank, joinDrafts, shellCommandIn } from "./drafts.ts";
+import { windowCommandIn } from "./window-commands.ts";
 
 export type Choices = Omit<Params<"conversations.configure">, "id">;
 
@@ -19,8 +24,8 @@ async function createConversation(project: string, choices: Choices): Promise<st
   const created = { project, conversationId: id };
   // Whatever was typed in the meantime moves along.
   const typedSince = draftOf({ project, conversationId: null });
-  appendToDraft(created, typedSince.get());
-  typedSince.set("");
+  draftOf(created).set(typedSince.get());
+  typedSince.set(EMPTY_DRAFT);
   const inView = selection.get();
   if (inView?.project === project && inView.conversationId === null) selection.set(created);
   return id;
@@ -32,18 +37,39 @@ function createOnce(project: string, choices: Choices): Promise<string> {
   return pending;
 }
 
-/** Empties the box at once, and puts the text back if the host does not accept it. */
-export async function sendDraft(target: Selection, choices: Choices, when?: Queued["when"]): Promise<void> {
-  const draft = draftOf(target);
-  const text = draft.get();
+/** Empties the box at once, and puts the draft back if it is not accepted. */
+export async function sendDraft(
+  target: Selection,
+  choices: Omit<Choices, "model"> & { model?: string | null },
+  when?: Queued["when"],
+): Promise<void> {
+  if (arriving.size > 0) await Promise.all(arriving);
+  const { project } = target;
+  const draft = draftOf(target).get();
+  const { text } = draft;
+  const command = shellCommandIn(text);
+  const runInWindow = windowCommandIn(text);
+  if (isBlank(draft)) return;
+  if (command?.trim() === "") throw new Error("Type a command after the !");
+  if (choices.model === null && command === undefined && !parseCommand(text)) throw new Error("Choose a model first.");
+
   let id = target.conversationId;
-  draft.set("");
-  sentMessages.set(sentMessages.get() + 1);
+  const putBack = (unsent: Draft) => changeDraft({ project, conversationId: id }, (since) => joinDrafts(unsent, since));
+  draftOf(target).set(EMPTY_DRAFT);
   try {
-    id ??= await createOnce(target.project, choices);
-    await request("conversations.send", { id, text, when });
+    if (runInWindow) {
+      await runInWindow(target);
+      return putBack({ ...draft, text: "" });
+    }
+    sentMessages.set(sentMessages.get() + 1);
+    id ??= await createOnce(project, { ...choices, model: choices.model ?? undefined });
+    const receipt = await (command === undefined
+      ? request("conversations.send", { id, ...draft, when })
+      : request("conversations.shell", { id, command }));
+    if (!receipt?.attached) putBack({ ...draft, text: "" });
   } catch (error) {
-    prependToDraft({ project: target.project, conversationId: id }, text);
+    putBack(draft);
     throw error;
   }
+  request("prompts.add", { project, id, text }).catch(showError);
 }

@@ -3,6 +3,7 @@ import type { ConversationState } from "../../main/protocol/conversation.ts";
 import { type Selection, startConversation } from "../app/navigation.ts";
 import { Composer } from "../composer/Composer.tsx";
 import { useChoices } from "../composer/choices.ts";
+import { Files } from "../files/Files.tsx";
 import { useHostQuery } from "../host/queries.ts";
 import { openSubagent } from "../subagents/open.ts";
 import { OpenTodos } from "../todo/TodoList.tsx";
@@ -29,6 +30,7 @@ interface ConversationPaneProps extends Selection {
 
 export function ConversationPane({ state, error, ...selected }: ConversationPaneProps) {
   const choices = useChoices(selected, state);
+  const folder = state?.project ?? selected.project;
   const subagent = useStore(openSubagent);
 
   const providers = useHostQuery("providers.list", {}).data;
@@ -54,8 +56,16 @@ export function ConversationPane({ state, error, ...selected }: ConversationPane
         {state && <OpenTodos entries={state.entries} />}
         {state && <Queue state={state} />}
         {state && <PendingApproval state={state} />}
-        <Composer {...selected} {...choices} running={state?.running ?? false} entries={state?.entries} />
+        <Composer
+          {...selected}
+          {...choices}
+          folder={folder}
+          lastQueued={state?.queued.at(-1)}
+          running={state?.running ?? false}
+          entries={state?.entries}
+        />
       </div>
+      <Files folder={folder} />
       {subagent && <SubagentDialog {...subagent} />}
     </div>
   );

@@ -2,9 +2,9 @@ import { Copy, GitFork, Pencil, RotateCw } from "lucide-react";
 import { useState } from "react";
 import { type ConversationState, rootOf } from "../../main/protocol/conversation.ts";
 import type { UserPart } from "../../main/protocol/messages.ts";
-import { textOf } from "../../main/protocol/text.ts";
+import { textOf, wordsOf } from "../../main/protocol/text.ts";
 import { focusComposer, select } from "../app/navigation.ts";
-import { appendToDraft } from "../composer/drafts.ts";
+import { redraft } from "../composer/attaching.ts";
 import { request } from "../host/client.ts";
 import { IconButton } from "../ui/controls.tsx";
 import { showError } from "../ui/toasts.tsx";
@@ -25,7 +25,7 @@ export function UserMessage({ id, project, entryId, content }: UserMessageProps)
 
   async function fork() {
     const forked = await request("conversations.fork", { id, before: entryId });
-    appendToDraft({ project, conversationId: forked.id }, text);
+    await redraft({ project, conversationId: forked.id }, id, content);
     select(project, forked.id);
   }
 
@@ -42,7 +42,7 @@ export function UserMessage({ id, project, entryId, content }: UserMessageProps)
       </div>
       {rootOf(id) === id && (
         <div className={styles.actions}>
-          <IconButton label="Copy" onClick={() => request("desktop.copy", { text }).catch(showError)}>
+          <IconButton label="Copy" onClick={() => request("desktop.copy", { text: wordsOf(content) }).catch(showError)}>
             <Copy />
           </IconButton>
           <IconButton label="Edit" onClick={() => setEditing(true)}>

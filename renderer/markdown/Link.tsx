@@ -1,4 +1,6 @@
 import type { MouseEvent, ReactNode } from "react";
+import { FileLink, InsideLink } from "../files/FileLink.tsx";
+import { referencesIn } from "../files/references.ts";
 import { request } from "../host/client.ts";
 import { showError } from "../ui/toasts.tsx";
 
@@ -13,6 +15,8 @@ export function webAddress(href: string): string | undefined {
 /** Opens in the user's browser. The tooltip is always the real address, never the author's title. */
 export function Link({ href, children }: { href: string; children: ReactNode }) {
   const url = webAddress(href);
+  const [reference] = url ? [] : referencesIn(href.replace(/#L(?=\d)/, ":"));
+  if (reference?.start === 0) return <FileLink spot={reference}>{children}</FileLink>;
   if (!url) return <span title={href.slice(0, LONGEST_ADDRESS)}>{children}</span>;
   const open = (event: MouseEvent) => {
     event.preventDefault();
@@ -21,7 +25,7 @@ export function Link({ href, children }: { href: string; children: ReactNode }) 
   };
   return (
     <a href={url} title={url} draggable={false} onClick={open} onAuxClick={open}>
-      {children}
+      <InsideLink value>{children}</InsideLink>
     </a>
   );
 }

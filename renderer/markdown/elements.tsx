@@ -3,6 +3,7 @@ import { decodeHTMLStrict } from "entities/decode";
 import { Image } from "lucide-react";
 import type { MarkedToken, Token, Tokens } from "marked";
 import { memo, type ReactNode } from "react";
+import { linked } from "../files/FileLink.tsx";
 import { CodeBlock } from "./CodeBlock.tsx";
 import { Link } from "./Link.tsx";
 import styles from "./Markdown.module.css";
@@ -47,7 +48,7 @@ const Element = memo(function Element({ token, depth }: { token: MarkedToken; de
     case "del":
       return <del>{children}</del>;
     case "codespan":
-      return <code className={styles.inlineCode}>{token.text}</code>;
+      return <code className={styles.inlineCode}>{linked(token.text)}</code>;
     case "link":
       if (token.autolink) return <Link href={token.href}>{token.text}</Link>;
       return <Link href={decodeHTMLStrict(token.href)}>{children}</Link>;
@@ -58,7 +59,7 @@ const Element = memo(function Element({ token, depth }: { token: MarkedToken; de
         </Link>
       );
     case "text":
-      return children ?? inPieces(decodeHTMLStrict(token.text));
+      return children ?? linked(decodeHTMLStrict(token.text), inPieces);
     case "escape":
     case "html":
       return token.text;

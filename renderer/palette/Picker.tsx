@@ -1,7 +1,7 @@
 import { Autocomplete } from "@base-ui/react/autocomplete";
 import { Dialog } from "@base-ui/react/dialog";
 import type { LucideIcon } from "lucide-react";
-import { type KeyboardEvent, useState } from "react";
+import { type KeyboardEvent, type ReactNode, useState } from "react";
 import { flushSync } from "react-dom";
 import { isComposing } from "../ui/keys.ts";
 import popup from "../ui/popup.module.css";
@@ -11,6 +11,8 @@ export interface Choice {
   key: string;
   Icon: LucideIcon;
   label: string;
+  /** Shown in place of the label. */
+  shown?: ReactNode;
   detail?: string;
   chord?: string;
   pick(): void;
@@ -21,11 +23,22 @@ interface PickerProps {
   placeholder: string;
   /** The choices to list for what has been typed, best first. */
   search(query: string): Choice[];
+  /** For a list that has to be fetched. */
+  onQuery?(query: string): void;
+  /** Why the list is empty. */
+  nothing?: string;
   onClose(): void;
 }
 
 /** A search box over a list, open for as long as it is mounted. */
-export function Picker({ title, placeholder, search, onClose }: PickerProps) {
+export function Picker({
+  title,
+  placeholder,
+  search,
+  onQuery,
+  nothing = "Nothing matches. Try fewer letters.",
+  onClose,
+}: PickerProps) {
   const [query, setQuery] = useState("");
   const [opener] = useState(document.activeElement);
   const choices = search(query.trim());
@@ -56,7 +69,11 @@ export function Picker({ title, placeholder, search, onClose }: PickerProps) {
             autoHighlight="always"
             keepHighlight
             value={query}
-            onValueChange={(text, { reason }) => reason !== "item-press" && setQuery(text)}
+            onValueChange={(text, { reason }) => {
+              if (reason === "item-press") return;
+              setQuery(text);
+              onQuery?.(text.trim());
+            }}
             itemToStringValue={(choice: Choice) => choice.label}
           >
             <Autocomplete.Input className={styles.search} aria-label={title} placeholder={placeholder} />
@@ -64,7 +81,7 @@ export function Picker({ title, placeholder, search, onClose }: PickerProps) {
               {(choice: Choice) => <Row key={choice.key} choice={choice} onPick={() => close(choice.pick)} />}
             </Autocomplete.List>
             <Autocomplete.Empty>
-              <p className={styles.nothing}>Nothing matches. Try fewer letters.</p>
+              <p className={styles.nothing}>{nothing}</p>
             </Autocomplete.Empty>
           </Autocomplete.Root>
         </Dialog.Popup>
@@ -78,11 +95,11 @@ function leaveToInputMethod(event: KeyboardEvent): void {
 }
 
 function Row({ choice, onPick }: { choice: Choice; onPick(): void }) {
-  const { Icon, label, detail, chord } = choice;
+  const { Icon, label, shown, detail, chord } = choice;
   return (
     <Autocomplete.Item value={choice} className={`${popup.item} ${styles.row}`} onClick={onPick}>
       <Icon />
-      <span className={styles.label}>{label}</span>
+      {shown ?? <span className={styles.label}>{label}</span>}
       <span className={styles.detail}>{detail}</span>
       {chord && <kbd>{chord}</kbd>}
     </Autocomplete.Item>

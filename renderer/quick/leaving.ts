@@ -1,7 +1,7 @@
 import { useEffect } from "react";
 import type { ActionId } from "../../main/protocol/actions.ts";
 import { selection, startConversation } from "../app/navigation.ts";
-import { draftOf } from "../composer/drafts.ts";
+import { draftOf, EMPTY_DRAFT, isBlank } from "../composer/drafts.ts";
 import { isEscapeTaken } from "../composer/stop.ts";
 import { request } from "../host/client.ts";
 import { isComposing } from "../ui/keys.ts";
@@ -19,7 +19,7 @@ export function showInMain(action: ActionId): void {
 export function moveToMain(): void {
   const place = selection.get() ?? undefined;
   const draft = place && draftOf(place).get();
-  if (place) draftOf(place).set("");
+  if (place) draftOf(place).set(EMPTY_DRAFT);
   request("desktop.showMain", { place, draft }).then(startConversation, (error) => {
     if (place && draft) draftOf(place).set(draft);
     showError(error);
@@ -34,7 +34,7 @@ export function useEscapeToDismiss(running: boolean): void {
       if (event.key !== "Escape" || isComposing(event) || isEscapeTaken(event)) return;
       const current = selection.get();
       hide();
-      if (current && !draftOf(current).get()) startConversation();
+      if (current && isBlank(draftOf(current).get())) startConversation();
     }
     window.addEventListener("keydown", onKeyDown);
     return () => window.removeEventListener("keydown", onKeyDown);

@@ -1,7 +1,7 @@
 import { useEffect } from "react";
 import { focusComposer, projectInMainWindow, select, selection } from "../app/navigation.ts";
 import { summons } from "../app/shell.ts";
-import { draftOf } from "../composer/drafts.ts";
+import { draftOf, isBlank } from "../composer/drafts.ts";
 import { useHostQuery } from "../host/queries.ts";
 
 let followed: string | undefined;
@@ -10,7 +10,7 @@ let followed: string | undefined;
 function followMainWindow(): void {
   const current = selection.get();
   const project = projectInMainWindow();
-  if (current && (current.conversationId !== null || draftOf(current).get())) return;
+  if (current && (current.conversationId !== null || !isBlank(draftOf(current).get()))) return;
   if (project && project !== followed) select(project);
   followed = project;
 }

@@ -1,6 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import type { ConversationSummary } from "../../main/protocol/methods/conversations.ts";
-import { draftOf } from "../composer/drafts.ts";
+import { discardDraft } from "../composer/drafts.ts";
 import { request } from "../host/client.ts";
 import { Button } from "../ui/controls.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
@@ -19,7 +19,7 @@ export function DeleteDialog({ id, project, title }: ConversationSummary) {
   async function remove() {
     await request("history.delete", { id });
     leaveIfInView(id);
-    draftOf({ project, conversationId: id }).set("");
+    discardDraft({ project, conversationId: id });
   }
 
   return (

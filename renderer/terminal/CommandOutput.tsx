@@ -1,5 +1,6 @@
 import { use } from "react";
 import type { CommandView } from "../../main/protocol/views/command.ts";
+import { LinkedText } from "../files/FileLink.tsx";
 import { request } from "../host/client.ts";
 import { useHostQuery } from "../host/queries.ts";
 import { HoldsMatch } from "../search/use-find.ts";
@@ -23,7 +24,7 @@ export function CommandOutput({ conversationId, view, text }: CommandOutputProps
   const { terminalId, waitingForInput = false, jobId, elided, host, outcomeUnknown } = view;
   const stored = text !== undefined && (
     <pre ref={scrollToEnd} className={styles.text}>
-      {text.trimEnd() || "No output."}
+      <LinkedText text={text.trimEnd() || "No output."} />
     </pre>
   );
   // A terminal draws only the lines in view, so a match is shown in the stored text.

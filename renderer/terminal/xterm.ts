@@ -7,6 +7,7 @@ import { request } from "../host/client.ts";
 import { webAddress } from "../markdown/Link.tsx";
 import { showError } from "../ui/toasts.tsx";
 import { copySelection, paste, shortcutOf } from "./clipboard.ts";
+import { fileLinks } from "./file-links.ts";
 import { themeAt } from "./theme.ts";
 
 const CLIPBOARD_KEYS = new Map([
@@ -39,6 +40,7 @@ export function openXterm(element: HTMLElement, options: ITerminalOptions): Term
     ...options,
   });
   terminal.loadAddon(new WebLinksAddon(links.activate, links));
+  terminal.registerLinkProvider(fileLinks(terminal, { hover: links.hover, leave: links.leave }));
   terminal.open(element);
   // xterm hides its rows from screen readers, in favour of a mode that redraws everything twice.
   element.querySelector(".xterm-rows")?.removeAttribute("aria-hidden");

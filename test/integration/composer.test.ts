@@ -222,3 +222,20 @@ describe("attachments", () => {
     expect(await host.request("attachments.read", { id: attachments[0].id })).toHaveProperty("image");
   });
 });
+
+test("prompts are recalled by project, newest first, until their conversation is deleted", async () => {
+  const { conversation, host, project } = await startConversation({ script: ["Ok."] });
+  await conversation.turn("one");
+  const { id } = conversation;
+  for (const sent of [
+    { text: "one" },
+    { text: "two", id: "other" },
+    { text: "far", project: "/far" },
+    { text: "one" },
+  ]) {
+    await host.request("prompts.add", { project, id, ...sent });
+  }
+  expect(await host.request("prompts.list", { project })).toEqual(["one", "two"]);
+  await host.request("history.delete", { id });
+  expect(await host.request("prompts.list", { project })).toEqual(["two"]);
+});

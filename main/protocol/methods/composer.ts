@@ -3,9 +3,6 @@ import { draftItem } from "../messages.ts";
 import { modelRef } from "../settings/providers.ts";
 import { returning } from "./define.ts";
 
-export const MAX_ATTACHMENT_MIB = 8;
-export const MAX_ATTACHMENT_BYTES = MAX_ATTACHMENT_MIB * 1024 * 1024;
-
 export const draft = z.object({ text: z.string(), attachments: z.array(draftItem) });
 
 export type Draft = z.infer<typeof draft>;
@@ -37,9 +34,15 @@ export const draftMethods = {
   "attachments.read": returning<Viewable>().takes(stored),
   "attachments.remove": returning().takes(stored),
   "models.takesImages": returning<boolean>().takes(z.object({ model: modelRef })),
+};
+
+/** `id` is the conversation's. */
+export const sentPrompt = project.extend({ id: z.string(), text: z.string() });
+
+export const promptMethods = {
   /** What was sent in this project, newest first. */
-  "history.list": returning<string[]>().takes(project),
-  "history.add": returning().takes(project.extend({ text: z.string() })),
+  "prompts.list": returning<string[]>().takes(project),
+  "prompts.add": returning().takes(sentPrompt),
 };
 
 const position = z.int().positive().optional();

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { ACTION_IDS, type ActionId, isShellAction } from "../actions.ts";
 import { theme } from "../settings/window.ts";
+import { type Draft, draft } from "./composer.ts";
 import { conversationId } from "./conversations.ts";
 import { returning } from "./define.ts";
 
@@ -16,7 +17,7 @@ export type Place = z.infer<typeof place>;
 
 /** What the desktop shell tells a page. */
 export type ShellEvent =
-  | { type: "show"; place: Place; draft?: string }
+  | { type: "show"; place: Place; draft?: Draft }
   | { type: "action"; id: ActionId }
   | { type: "failure"; message: string }
   | { type: "reach"; reach: Reach }
@@ -35,7 +36,7 @@ export const desktopMethods = {
   "desktop.run": returning().takes(z.object({ id: z.enum(ACTION_IDS.filter(isShellAction)) })),
   /** Brings the main window forward in place of the quick prompt. `draft` is added to the message box there. */
   "desktop.showMain": returning().takes(
-    z.object({ place: place.optional(), draft: z.string().optional(), action: z.enum(ACTION_IDS).optional() }),
+    z.object({ place: place.optional(), draft: draft.optional(), action: z.enum(ACTION_IDS).optional() }),
   ),
   "desktop.hideQuick": returning().takes(z.object({})),
   "desktop.copy": returning().takes(z.object({ text: z.string() })),

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { UsageError } from "../errors.ts";
 import { changeMethods } from "./changes.ts";
-import { draftMethods, fileMethods } from "./composer.ts";
+import { draftMethods, fileMethods, promptMethods } from "./composer.ts";
 import { conversationMethods, steeringMethods } from "./conversations.ts";
 import type { Method } from "./define.ts";
 import { desktopMethods } from "./desktop.ts";
@@ -24,6 +24,7 @@ export const methods = {
   ...conversationMethods,
   ...steeringMethods,
   ...draftMethods,
+  ...promptMethods,
   ...fileMethods,
   ...historyMethods,
   ...relocationMethods,
