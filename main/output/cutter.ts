@@ -1,3 +1,4 @@
+import { count } from "../protocol/text.ts";
 import type { Elided } from "../protocol/views/command.ts";
 import type { KeyFilter } from "../storage/key-filter.ts";
 import type { Artifacts } from "./artifacts.ts";
@@ -79,7 +80,7 @@ export class Cutter {
     const { tail, startsMidLine } = this.#tail();
     const lines = this.#lineEnds - countLineEnds(head) - countLineEnds(tail);
     const bytes = this.#bytes - Buffer.byteLength(head) - Buffer.byteLength(tail);
-    const marker = `[… ${count(lines, "line")} (${count(bytes, "byte")}) elided. ${note}]`;
+    const marker = `[… ${count(lines, "line", "lines")} (${count(bytes, "byte", "bytes")}) elided. ${note}]`;
 
     const columns = new ColumnCap(this.limits.maxColumns);
     const text = `${endLine(columns.apply(head))}${marker}\n${columns.apply(tail, startsMidLine)}`;
@@ -120,7 +121,7 @@ class ColumnCap {
   }
 
   describe(): string {
-    return `${count(this.cutLines, "long line")} cut to ${this.maxBytes} bytes`;
+    return `${count(this.cutLines, "long line", "long lines")} cut to ${this.maxBytes} bytes`;
   }
 
   #cap(line: string, keepEnd: boolean): string {
@@ -136,10 +137,6 @@ class ColumnCap {
 /** `text`, ready for another line to follow it. */
 export function endLine(text: string): string {
   return text === "" || text.endsWith("\n") ? text : `${text}\n`;
-}
-
-function count(amount: number, noun: string): string {
-  return `${amount} ${noun}${amount === 1 ? "" : "s"}`;
 }
 
 function countLineEnds(text: string): number {

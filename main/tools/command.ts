@@ -4,7 +4,7 @@ import { type BoundedText, endLine } from "../output/cutter.ts";
 import { NO_OUTPUT } from "../protocol/text.ts";
 import type { CommandView } from "../protocol/views/command.ts";
 
-// What the bash and ssh tools share.
+// What the bash, ssh and eval tools share.
 
 export const MAX_TIMEOUT_S = 3600;
 const MAX_COMMAND_LENGTH = 2 ** 24;
@@ -18,13 +18,16 @@ export const commandText = z
 export const NOT_STARTED: ToolOutput = { text: "Stopped by the user before it started.", status: "interrupted" };
 
 /** The output, then each note in brackets on a line of its own. */
+export function withNotes(text: string, notes: string[]): string {
+  const footer = notes.map((note) => `[${note}]`).join("\n");
+  return footer ? endLine(text) + footer : text;
+}
+
 export function commandResult(
   { text, elided }: BoundedText,
   notes: string[],
   view: CommandView,
   status: ToolOutput["status"],
 ): ToolOutput {
-  const footer = notes.map((note) => `[${note}]`).join("\n");
-  const whole = footer ? endLine(text) + footer : text;
-  return { text: whole || NO_OUTPUT, status, view: { ...view, elided }, bounded: true };
+  return { text: withNotes(text, notes) || NO_OUTPUT, status, view: { ...view, elided }, bounded: true };
 }

@@ -2,13 +2,13 @@ import { relative } from "node:path";
 import * as z from "zod";
 import description from "../../resources/prompts/eval.md?raw";
 import type { Plan, RunContext, Tool, ToolOutput } from "../agent/tool.ts";
-import { endLine } from "../output/cutter.ts";
 import type { Interpreter } from "../processes/kernels/interpreters.ts";
 import type { Kernel } from "../processes/kernels/kernel.ts";
+import { NO_OUTPUT } from "../protocol/text.ts";
 import { type EvalView, LANGUAGE_NAMES, type Language } from "../protocol/views/eval.ts";
+import { MAX_TIMEOUT_S, withNotes } from "./command.ts";
 
 const DEFAULT_TIMEOUT_S = 30;
-const MAX_TIMEOUT_S = 3600;
 const MAX_CODE_LENGTH = 2 ** 22;
 const REFRESH_MS = 80;
 
@@ -76,9 +76,8 @@ async function run(
   const { text, status, images, blocks, notes, elided } = await kernel
     .run({ code, reset, interpreter, timeoutSeconds, signal, onOutput })
     .finally(() => clearTimeout(timer));
-  const footer = notes.map((note) => `[${note}]`).join("\n");
   return {
-    text: (endLine(text) + footer).replace(/\n$/, "") || "(no output)",
+    text: withNotes(text, notes).replace(/\n$/, "") || NO_OUTPUT,
     status,
     images,
     view: { ...preview, blocks, notes, elided },
