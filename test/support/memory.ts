@@ -1,6 +1,7 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { vi } from "vitest";
+import { readIfPresent } from "../../main/storage/files.ts";
 import { follow, startConversation } from "./host.ts";
 
 /** Put together here, so that no scanner takes this file for a leak. */
@@ -13,9 +14,10 @@ export const retain = (...contents: string[]) => ({
 });
 export const asking = (name: "recall" | "reflect", query: string) => ({ calls: [{ name, input: { query } }] });
 
+/** Background work may take a lock or temporary file away between the listing and the reading. */
 export function allTextUnder(folder: string) {
   return readdirSync(folder, { recursive: true, withFileTypes: true })
-    .flatMap((entry) => (entry.isFile() ? readFileSync(join(entry.parentPath, entry.name), "utf8") : []))
+    .flatMap((entry) => (entry.isFile() ? (readIfPresent(join(entry.parentPath, entry.name))?.toString() ?? []) : []))
     .join("\n");
 }
 
