@@ -88,10 +88,14 @@ async function start(place: GitPlace, args: string[], settings: Setting[], optio
   return { exitCode, stdout, stderr };
 }
 
+export function withoutRedirects(environment: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  return Object.fromEntries(Object.entries(environment).filter(([name]) => !REDIRECTS.test(name)));
+}
+
 function environmentFor(inherited: NodeJS.ProcessEnv, settings: Setting[]): NodeJS.ProcessEnv {
   const first = Number(inherited.GIT_CONFIG_COUNT) || 0;
   return {
-    ...Object.fromEntries(Object.entries(inherited).filter(([name]) => !REDIRECTS.test(name))),
+    ...withoutRedirects(inherited),
     // Not `-c`, which cannot carry a key that holds "=".
     ...Object.fromEntries(
       settings.flatMap(([key, value], index) => [

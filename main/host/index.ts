@@ -16,6 +16,7 @@ import type { HostContext, TopicSource } from "./feature.ts";
 import { createFileFinder } from "./file-finder.ts";
 import { createFileToolkit } from "./files.ts";
 import type { Finding } from "./finding.ts";
+import { createGit } from "./git.ts";
 import { createMcp } from "./mcp.ts";
 import { createMemory } from "./memory.ts";
 import { ownCommands } from "./own-commands.ts";
@@ -84,6 +85,7 @@ export function createHost({ environment, interactive, trustedProject }: HostOpt
     { context, store, hasJobs: shell.hasJobs },
     (id): Promise<Session> => conversations.sessions.use(id),
   );
+  const git = createGit(context, processes, providers.resolveModel);
   const conversations = createConversations({
     context,
     store,
@@ -144,6 +146,7 @@ export function createHost({ environment, interactive, trustedProject }: HostOpt
     ...kernels.methods,
     ...checkpoints.methods,
     ...worktrees.methods,
+    ...git.methods,
   };
   const sources: { [Name in TopicName]: TopicSource<Name> } = {
     app: app.source,
@@ -167,6 +170,7 @@ export function createHost({ environment, interactive, trustedProject }: HostOpt
       await ssh.close();
       await terminals.close();
       await mcp.close();
+      await git.close();
       await processes.close();
     },
   };

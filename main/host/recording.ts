@@ -20,7 +20,7 @@ export interface RecordingParts {
   hasJobs(conversationId: string): boolean;
 }
 
-const READERS = ["changes.list", "changes.diff", "changes.evidence", "undo.redoable"] as const;
+const READERS = ["git.changes", "changes.list", "changes.diff", "changes.evidence", "undo.redoable"] as const;
 const LONGEST_QUOTE = 120;
 
 /** The recorders of the running turns, and the care of their store. */

@@ -15,6 +15,10 @@ const PATTERNS = [
   /(?<![\w-])((?:sk-|[rs]k_(?:live|test)_|gh[opsur]_|github_pat_|glpat-|hf_|AIza)(?=[\w-]{0,40}[\dA-Z])[\w-]{16,})/dg,
   /\b(?:Bearer|Authorization: Basic) ((?=[\w.~+/-]{0,40}[\d=])[\w.~+/=-]{12,})/dgi,
   /:\/\/[^\s:/@]{0,100}:([^\s/]{1,200})@/dg,
+];
+
+/** What may be a secret by its name alone, which is also true of much ordinary code. */
+const ASSIGNMENTS = [
   /(?:password|passwd|secret|token|(?:api|access|secret|private)[_ -]?key)["']?(?: ?(?:=>|[:=]) ?| is )["'`]?((?=[^\s"'`]{0,40}\d)[^\s"'`]{6,})/dgi,
   /(?:password|passwd|secret)["']? ?[:=] ?["']([^\n"']{4,200})["']/dgi,
   /(?:PASSWORD|PASSWD|SECRET|TOKEN|_KEY)=([^\s"'$]\S{3,})/dg,
@@ -22,8 +26,7 @@ const PATTERNS = [
 
 /** `known` holds values that are secret whatever they look like. */
 export async function redact(text: string, known: readonly string[]): Promise<string> {
-  const matched = PATTERNS.flatMap((pattern) => [...text.matchAll(pattern)].map((match) => match.indices?.[1]));
-  const ranges = [...(await scan(text)), ...matched.filter((range) => range !== undefined)];
+  const ranges = [...(await keyRanges(text)), ...rangesOf(ASSIGNMENTS, text)];
   let redacted = "";
   let position = 0;
   for (const [start, end] of ranges.sort(([a], [b]) => a - b)) {
@@ -31,6 +34,16 @@ export async function redact(text: string, known: readonly string[]): Promise<st
     position = Math.max(position, end);
   }
   return known.reduce((rest, secret) => rest.replaceAll(secret, MARK), redacted + text.slice(position));
+}
+
+/** Where the text holds something with the shape of a key. */
+export async function keyRanges(text: string): Promise<Range[]> {
+  return [...(await scan(text)), ...rangesOf(PATTERNS, text)];
+}
+
+function rangesOf(patterns: RegExp[], text: string): Range[] {
+  const matched = patterns.flatMap((pattern) => [...text.matchAll(pattern)].map((match) => match.indices?.[1]));
+  return matched.filter((range) => range !== undefined);
 }
 
 /** Runs the rules without secretlint's engine, whose profiler keeps a record of every run for good. */

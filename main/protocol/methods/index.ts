@@ -6,6 +6,7 @@ import { conversationMethods, steeringMethods } from "./conversations.ts";
 import type { Method } from "./define.ts";
 import { desktopMethods } from "./desktop.ts";
 import { evalMethods } from "./eval.ts";
+import { gitMethods } from "./git.ts";
 import { historyMethods, relocationMethods } from "./history.ts";
 import { jobMethods } from "./jobs.ts";
 import { mcpMethods } from "./mcp.ts";
@@ -39,6 +40,7 @@ export const methods = {
   ...undoMethods,
   ...changeMethods,
   ...worktreeMethods,
+  ...gitMethods,
   ...desktopMethods,
 };
 

@@ -1,0 +1,99 @@
+import { rm } from "node:fs/promises";
+import type { GitPlace } from "../git/run.ts";
+import { CommitOutput } from "../git/run-commit.ts";
+import { UsageError } from "../protocol/errors.ts";
+import type { gitMethods, UncommittedList } from "../protocol/methods/git.ts";
+import type { Handlers, MethodName } from "../protocol/methods/index.ts";
+import type { Model } from "../providers/provider.ts";
+import { KeyFilter } from "../storage/key-filter.ts";
+import { projectPath } from "../storage/projects.ts";
+import type { Attempt } from "./commit.ts";
+import type { HostContext } from "./feature.ts";
+import { gitJob } from "./git-jobs.ts";
+import type { Processes } from "./shell.ts";
+
+const PROGRESS_MS = 100;
+
+export function createGit(
+  { home, settings, secrets, trust, announce }: HostContext,
+  { ledger, environment }: Processes,
+  resolveModel: (ref: string) => Promise<Model>,
+) {
+  const attempts = new Map<string, { output: CommitOutput; stop: AbortController; done: Promise<unknown> }>();
+  const listings = new Map<string, { last: Promise<UncommittedList>; hasBegun: boolean }>();
+  let progressTimer: NodeJS.Timeout | undefined;
+
+  function stale(...methods: MethodName[]): void {
+    for (const method of methods) announce({ type: "stale", method });
+  }
+  const filesChanged = () => stale("git.changes", "git.discarded", "changes.list", "changes.evidence");
+
+  function progressed(): void {
+    if (progressTimer) return;
+    progressTimer = setTimeout(() => {
+      progressTimer = undefined;
+      stale("git.progress");
+    }, PROGRESS_MS);
+  }
+
+  async function placeOf(project: string): Promise<GitPlace> {
+    const cwd = projectPath(project);
+    return { cwd, environment: await environment.forChildren(), trusted: trust.isTrusted(cwd) };
+  }
+
+  /** One scan at a time. All who ask during it share the next, since this one may have missed their change. */
+  function list(project: string): Promise<UncommittedList> {
+    const previous = listings.get(project);
+    if (previous && !previous.hasBegun) return previous.last;
+    const scan = async () => {
+      listing.hasBegun = true;
+      return gitJob("list", await placeOf(project));
+    };
+    const listing = { last: Promise.resolve(previous?.last).then(scan, scan), hasBegun: false };
+    listings.set(project, listing);
+    return listing.last;
+  }
+
+  function attempt<Result>(project: string, work: (attempt: Attempt) => Promise<Result>): Promise<Result> {
+    if (attempts.has(project)) throw new UsageError("A commit is already under way in this folder.");
+    const [stop, output, scratch] = [new AbortController(), new CommitOutput(progressed), ledger.scratchFolder()];
+    const keys = new KeyFilter(settings.get(project), secrets.atHand());
+    const done = placeOf(project)
+      .then((place) => work({ place, home, scratch, ledger, keys, output, signal: stop.signal }))
+      .finally(() => {
+        attempts.delete(project);
+        stale("git.progress", "git.changes", "projects.status");
+        return rm(scratch, { recursive: true, force: true });
+      });
+    attempts.set(project, { output, stop, done: done.catch(() => {}) });
+    stale("git.progress");
+    return done;
+  }
+
+  async function cancel(project: string): Promise<void> {
+    attempts.get(project)?.stop.abort();
+    await attempts.get(project)?.done;
+  }
+
+  const methods: Handlers<keyof typeof gitMethods> = {
+    "git.changes": ({ project }) => list(project),
+    "git.diff": async ({ project, path }) => gitJob("diff", await placeOf(project), path),
+    "git.revert": async ({ project, path, version, hunk }) =>
+      gitJob("revert", await placeOf(project), home, path, version, hunk).finally(filesChanged),
+    "git.discarded": ({ project }) => gitJob("discarded", projectPath(project), home),
+    "git.restore": async ({ project, id }) => gitJob("restore", await placeOf(project), home, id).finally(filesChanged),
+    "git.draftMessage": ({ project, picks, model }) =>
+      attempt(project, async (begun) => {
+        const { modelRoles } = settings.get(project);
+        const ref = modelRoles.smol ?? model ?? modelRoles.default;
+        if (!ref) throw new UsageError("No model is set up to draft a message. Pick one, or write it yourself.");
+        return (await import("./commit.ts")).draftMessage(begun, picks, await resolveModel(ref));
+      }),
+    "git.commit": ({ project, ...wanted }) =>
+      attempt(project, async (begun) => (await import("./commit.ts")).commit(begun, wanted)),
+    "git.progress": ({ project }) => attempts.get(project)?.output.text ?? null,
+    "git.cancel": ({ project }) => cancel(project),
+  };
+
+  return { methods, close: () => Promise.all([...attempts.keys()].map(cancel)) };
+}
