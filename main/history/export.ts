@@ -1,9 +1,9 @@
 import type { Entry, EntryOf } from "../protocol/entries.ts";
 import type { ReplyPart, UserPart } from "../protocol/messages.ts";
-import { textOf } from "../protocol/text.ts";
+import { fenced, textOf } from "../protocol/text.ts";
 import type { FileDiff } from "../protocol/views/diff.ts";
 import { ConversationLog, parseJson } from "../storage/conversation-log.ts";
-import { fenced, harmless, plainLine } from "./markdown-text.ts";
+import { harmless, plainLine } from "./markdown-text.ts";
 
 const FAILURES = { error: "failed", denied: "denied", interrupted: "interrupted", notRun: "not run" };
 

@@ -1,20 +1,10 @@
 import { Lexer, type Token, walkTokens } from "marked";
+import { fenced } from "../protocol/text.ts";
 
 /** What begins HTML, or an image that a viewer would fetch. */
 const RISKY = /<|!\[/g;
 const RISKY_OUTSIDE_CODE = /\\.|(?<!`)(`+)(?!`).+?(?<!`)\1(?!`)|(<|!(?=\[))/gs;
 const SCRIPT_LINK = /^(?!https?:|mailto:)[^/?#.]*[:&]/i;
-
-function ticksFor(text: string, least: number): string {
-  let longest = least - 1;
-  for (const [run] of text.matchAll(/`+/g)) longest = Math.max(longest, run.length);
-  return "`".repeat(longest + 1);
-}
-
-export function fenced(text: string, language = "text"): string {
-  const fence = ticksFor(text, 3);
-  return `${fence}${/^[\w+#.-]*/.exec(language)?.[0]}\n${text.replace(/\n$/, "")}\n${fence}`;
-}
 
 /** One line in which no character is markup. */
 export function plainLine(text: string): string {

@@ -3,7 +3,7 @@ export interface Action {
   /** The default, which the `keys` setting replaces. Empty for none. */
   chord: string;
   /** Heard only by the control that it belongs to, so a key without a modifier will do. */
-  local?: true;
+  local?: true | "review";
   /** Carried out by the desktop shell, so it needs no page and works over a dialog. */
   shell?: true;
 }
@@ -15,6 +15,27 @@ export const JUMP_ACTIONS = PLACES.map((place) => `conversation${place}` as cons
 const JUMPS = Object.fromEntries(
   JUMP_ACTIONS.map((id, index) => [id, { title: `Go to conversation ${index + 1}`, chord: `Mod+${index + 1}` }]),
 ) as Record<(typeof JUMP_ACTIONS)[number], Action>;
+
+const inReview = (title: string, chord: string): Action => ({ title, chord, local: "review" });
+
+const REVIEW = {
+  nextHunk: inReview("Next change", "J"),
+  previousHunk: inReview("Previous change", "K"),
+  nextFile: inReview("Next file", "N"),
+  previousFile: inReview("Previous file", "P"),
+  nextLine: inReview("Next line", "Down"),
+  previousLine: inReview("Previous line", "Up"),
+  comment: inReview("Comment on the line", "C"),
+  keepHunk: inReview("Keep the change", "Y"),
+  revertHunk: inReview("Revert the change", "X"),
+  revertFile: inReview("Revert the file", "Shift+X"),
+  undoRevert: inReview("Undo the last revert", "U"),
+  pickHunk: inReview("Pick the change for the commit", "S"),
+  pickFile: inReview("Pick the file for the commit", "Shift+S"),
+  markViewed: inReview("Mark the file as viewed", "V"),
+  unfoldFile: inReview("Fold or unfold a lock file", "O"),
+  toggleWhitespace: inReview("Hide or show whitespace changes", "W"),
+};
 
 const TABLE = {
   send: { title: "Send the message", chord: "Enter", local: true },
@@ -42,6 +63,9 @@ const TABLE = {
   openFolder: { title: "Open folder", chord: "Mod+O" },
   toggleSidebar: { title: "Show or hide the sidebar", chord: "Mod+B" },
   toggleTerminal: { title: "Show or hide the terminal", chord: "Ctrl+`" },
+  toggleChanges: { title: "Show or hide the changes", chord: "Mod+Shift+D" },
+  openCommit: { title: "Commit the changes", chord: "Mod+Shift+K" },
+  sendComments: { title: "Send the review comments", chord: "Mod+Shift+Enter" },
   openSettings: { title: "Settings", chord: "Mod+," },
   showKeys: { title: "Keyboard shortcuts", chord: "Mod+/" },
   openPalette: { title: "Command palette", chord: "Mod+K" },
@@ -53,6 +77,7 @@ const TABLE = {
   showLog: { title: "Show the log file", chord: "", shell: true },
   quit: { title: "Quit Belay", chord: "Mod+Q", shell: true },
   ...JUMPS,
+  ...REVIEW,
 } satisfies Record<string, Action>;
 
 export type ActionId = keyof typeof TABLE;

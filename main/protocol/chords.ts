@@ -1,3 +1,5 @@
+import type { Action } from "./actions.ts";
+
 /** Mod is Cmd on macOS and Ctrl elsewhere. */
 const MODIFIERS = ["Mod", "Ctrl", "Meta", "Alt", "Shift"];
 const NAMED_KEYS = "Enter Escape Tab Space Backspace Delete Insert Home End PageUp PageDown Up Down Left Right".split(
@@ -36,11 +38,11 @@ export function onPlatform(text: string, platform: string): string {
 }
 
 /** Why an action cannot have this chord. A `local` one is heard by one control only. */
-export function chordProblem(text: string, local = false): string | undefined {
+export function chordProblem(text: string, local?: Action["local"]): string | undefined {
   if (text === "") return undefined;
   const chord = parseChord(text);
   if (!chord) return 'Write a chord such as Mod+Shift+K, or "" for none';
   const isFree = chord.modifiers.some((name) => name !== "Shift") || /^F\d/.test(chord.key);
-  if (isFree || (local && ["Enter", "Escape"].includes(chord.key))) return undefined;
+  if (isFree || local === "review" || (local && ["Enter", "Escape"].includes(chord.key))) return undefined;
   return "That key is needed for typing. Hold Ctrl, Cmd or Alt with it";
 }

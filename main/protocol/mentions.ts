@@ -1,13 +1,14 @@
 /** An `@` that opens a word, which that of an e-mail address does not. */
 const MENTION = /(?<=^|[\s([{,，、。：])@(?:"((?:[^"\\\n]|\\.){1,1024})"|([^\s"，、。]{1,1024}))/gu;
 const UNFINISHED = /(?<=^|[\s([{,，、。：])@(?:"([^"\n]*)|([^\s"]*))$/u;
+/** Only a fence as long as the opening one ends it, so quoted text cannot break out. */
+const CODE_BLOCK = /^ {0,3}(`{3,}).*?(?:^ {0,3}\1|(?!.))/gms;
 const LONGEST_QUERY = 200;
 const CLOSING_MARKS = ".,;:!?)]}'";
 
 /** For each mention, the paths that it may mean: as written, then without each mark that could end its sentence. */
 export function mentionsIn(text: string): string[][] {
-  const prose = text.split(/^ {0,3}```/m).filter((_, index) => index % 2 === 0);
-  return [...prose.join("\n").matchAll(MENTION)].map(([, quoted, bare = ""]) =>
+  return [...text.replace(CODE_BLOCK, "").matchAll(MENTION)].map(([, quoted, bare = ""]) =>
     quoted ? [quoted.replace(/\\(["\\])/g, "$1")] : readingsOf(bare),
   );
 }

@@ -31,3 +31,15 @@ export const NO_OUTPUT = "(no output)";
 export function printable(text: string): string {
   return text.replace(/(?![\n\t])\p{Cc}/gu, (character) => (character === "\r" ? "" : "\uFFFD"));
 }
+
+function ticksFor(text: string, least: number): string {
+  let longest = least - 1;
+  for (const [run] of text.matchAll(/`+/g)) longest = Math.max(longest, run.length);
+  return "`".repeat(longest + 1);
+}
+
+/** A Markdown code block that its text cannot end. */
+export function fenced(text: string, language = "text"): string {
+  const fence = ticksFor(text, 3);
+  return `${fence}${/^[\w+#.-]*/.exec(language)?.[0]}\n${text.replace(/\n$/, "")}\n${fence}`;
+}

@@ -1,6 +1,7 @@
 import { BookOpen, GitBranch, PanelLeft, SquareTerminal } from "lucide-react";
 import { memo, useEffect, useMemo } from "react";
 import type { Entry } from "../../main/protocol/entries.ts";
+import { ChangesButton } from "../changes/ChangesButton.tsx";
 import { Kernels } from "../eval/Kernels.tsx";
 import { useHostQuery } from "../host/queries.ts";
 import { McpStatus } from "../mcp/McpStatus.tsx";
@@ -65,6 +66,7 @@ export const Header = memo(function Header({ project, folder = project, conversa
           <span>{branch}</span>
         </span>
       )}
+      {folder && <ChangesButton project={folder} step={entries?.findLast(({ type }) => type === "result")?.id} />}
       {conversationId && worktree?.state === "present" && (
         <WorktreeControls worktree={worktree} conversationId={conversationId} title={summary?.title ?? ""} />
       )}

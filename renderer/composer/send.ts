@@ -73,3 +73,9 @@ export async function sendDraft(
   }
   request("prompts.add", { project, id, text }).catch(showError);
 }
+
+/** Sends a message that Belay has put together, and leaves the draft alone. A running turn finishes first. */
+export async function sendText({ project, conversationId }: Selection, text: string): Promise<void> {
+  sentMessages.set(sentMessages.get() + 1);
+  await request("conversations.send", { id: conversationId ?? (await createOnce(project, {})), text, when: "later" });
+}

@@ -1,11 +1,9 @@
-import { Columns2, Rows2 } from "lucide-react";
-import type { PointerEvent } from "react";
 import type { DiffView, HunkRef } from "../../main/protocol/views/diff.ts";
-import { IconButton } from "../ui/controls.tsx";
 import { useStore } from "../ui/store.ts";
 import styles from "./DiffViewer.module.css";
 import { FileChanges } from "./FileChanges.tsx";
-import { diffLayout, type Layout } from "./layout.ts";
+import { LayoutSwitch } from "./LayoutSwitch.tsx";
+import { diffLayout, selectOneSide } from "./layout.ts";
 
 const EAGER_FILES = 3;
 
@@ -35,27 +33,9 @@ export function DiffViewer({ view, rejected = [], onRejectedChange }: DiffViewer
           eager={index < EAGER_FILES}
           isRejected={(hunk) => rejected.some((ref) => ref.file === index && ref.hunk === hunk)}
           onRejectedChange={onRejectedChange && ((hunk, isRejected) => setRejected(index, hunk, isRejected))}
-          actions={file.status === "modified" && <LayoutSwitch layout={layout} />}
+          actions={file.status === "modified" && <LayoutSwitch />}
         />
       ))}
     </div>
   );
-}
-
-function LayoutSwitch({ layout }: { layout: Layout }) {
-  return (
-    <>
-      <IconButton label="Unified view" aria-pressed={layout === "unified"} onClick={() => diffLayout.set("unified")}>
-        <Rows2 />
-      </IconButton>
-      <IconButton label="Split view" aria-pressed={layout === "split"} onClick={() => diffLayout.set("split")}>
-        <Columns2 />
-      </IconButton>
-    </>
-  );
-}
-
-/** A selection in the split layout stays on the side where it began, so that a copy holds one version. */
-function selectOneSide({ target, currentTarget }: PointerEvent<HTMLElement>) {
-  currentTarget.dataset.selecting = (target as Element).closest<HTMLElement>("[data-shows]")?.dataset.shows ?? "both";
 }

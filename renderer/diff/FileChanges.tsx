@@ -5,6 +5,7 @@ import { languageOf } from "../highlight/languages.ts";
 import { Visible } from "../highlight/Visible.tsx";
 import styles from "./DiffViewer.module.css";
 import { Hunk } from "./Hunk.tsx";
+import { LineCounts } from "./LineCounts.tsx";
 import type { Layout } from "./layout.ts";
 
 const EAGER_HUNKS = 5;
@@ -33,8 +34,7 @@ export function FileChanges({ file, layout, eager, isRejected, onRejectedChange,
           </span>
         </button>
         {STATUS[file.status] && <span className={styles.status}>{STATUS[file.status]}</span>}
-        {file.added > 0 && <span className={styles.addedCount}>+{file.added.toLocaleString()}</span>}
-        {file.removed > 0 && <span className={styles.removedCount}>−{file.removed.toLocaleString()}</span>}
+        <LineCounts added={file.added} removed={file.removed} />
         <span className={styles.actions}>{actions}</span>
       </header>
       <div hidden={!open}>
@@ -42,12 +42,17 @@ export function FileChanges({ file, layout, eager, isRejected, onRejectedChange,
           <Hunk
             key={`${hunk.oldStart}:${hunk.newStart}`}
             hunk={hunk}
-            name={`change ${index + 1} of ${file.path}`}
             layout={file.status === "modified" ? layout : "unified"}
             language={languageOf(file.path)}
             eager={eager && index < EAGER_HUNKS}
             rejected={isRejected(index)}
-            onRejectedChange={onRejectedChange && ((rejected) => onRejectedChange(index, rejected))}
+            tick={
+              onRejectedChange && {
+                label: `Apply change ${index + 1} of ${file.path}`,
+                checked: !isRejected(index),
+                onChange: (checked) => onRejectedChange(index, !checked),
+              }
+            }
           />
         ))}
         <Remark file={file} />
@@ -56,7 +61,7 @@ export function FileChanges({ file, layout, eager, isRejected, onRejectedChange,
   );
 }
 
-function Remark({ file }: { file: FileDiff }) {
+export function Remark({ file }: { file: FileDiff }) {
   if (file.omittedLines) {
     return (
       <p className={styles.remark}>
@@ -69,7 +74,7 @@ function Remark({ file }: { file: FileDiff }) {
 }
 
 /** Makes room for the file's largest line number. */
-function gutterOf({ hunks }: FileDiff): CSSProperties {
+export function gutterOf({ hunks }: FileDiff): CSSProperties {
   const last = hunks.at(-1);
   const largest = last ? Math.max(last.oldStart, last.newStart) + last.lines.length : 0;
   return { "--digits": Math.max(2, String(largest).length) } as CSSProperties;

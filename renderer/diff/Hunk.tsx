@@ -1,4 +1,4 @@
-import { useMemo } from "react";
+import { type ReactNode, useMemo } from "react";
 import type { DiffHunk } from "../../main/protocol/views/diff.ts";
 import { Lazy } from "../highlight/Lazy.tsx";
 import type { Language } from "../highlight/languages.ts";
@@ -9,29 +9,34 @@ import { rowsOf, subtleChange } from "./rows.ts";
 
 interface HunkProps {
   hunk: DiffHunk;
-  /** Says which hunk of which file this is. */
-  name: string;
   layout: Layout;
   language: Language | undefined;
   eager: boolean;
-  rejected: boolean;
-  onRejectedChange: ((rejected: boolean) => void) | undefined;
+  rejected?: boolean;
+  /** Adds a tick box to the header. */
+  tick?: { label: string; checked: boolean; onChange(checked: boolean): void };
+  hidesWhitespace?: boolean;
+  folded?: boolean;
+  actions?: ReactNode;
 }
 
-export function Hunk({ hunk, name, layout, language, eager, rejected, onRejectedChange }: HunkProps) {
-  const rows = useMemo(() => rowsOf(hunk), [hunk]);
-  const note = useMemo(() => subtleChange(rows.lines), [rows]);
+export function Hunk({ hunk, layout, language, eager, rejected, tick, hidesWhitespace, folded, actions }: HunkProps) {
+  const all = useMemo(() => rowsOf(hunk), [hunk]);
+  const rows = useMemo(() => (hidesWhitespace ? rowsOf(hunk, true) : all), [hunk, all, hidesWhitespace]);
+  const hidesSome = rows.lines.length < all.lines.length;
+  const note = useMemo(() => subtleChange(all.lines), [all]) ?? (hidesSome && "Whitespace changes hidden");
+  const showsLines = !folded && (!hidesSome || rows.lines.some(({ change }) => change !== "none"));
   const place = useMemo(() => placeOf(hunk), [hunk]);
   return (
     <div data-rejected={rejected}>
       <div className={styles.hunkHeader}>
-        {onRejectedChange ? (
+        {tick ? (
           <label>
             <input
               type="checkbox"
-              aria-label={`Apply ${name}`}
-              checked={!rejected}
-              onChange={(event) => onRejectedChange(!event.target.checked)}
+              aria-label={tick.label}
+              checked={tick.checked}
+              onChange={(event) => tick.onChange(event.target.checked)}
             />
             {place}
           </label>
@@ -41,11 +46,14 @@ export function Hunk({ hunk, name, layout, language, eager, rejected, onRejected
         {note && <span className={styles.note}>{note}</span>}
         {hunk.finalNewline && <span className={styles.note}>Final newline {hunk.finalNewline}</span>}
         {rejected && <span className={styles.note}>Left out</span>}
+        {actions && <span className={styles.actions}>{actions}</span>}
       </div>
       <div className={styles.lines}>
-        <Lazy lines={hunk.lines.length} eager={eager}>
-          {() => <HunkLines rows={rows} layout={layout} language={language} />}
-        </Lazy>
+        {showsLines && (
+          <Lazy lines={rows.lines.length} eager={eager}>
+            {() => <HunkLines rows={rows} layout={layout} language={language} />}
+          </Lazy>
+        )}
       </div>
     </div>
   );

@@ -1,10 +1,11 @@
-import { memo, type ReactNode, useMemo } from "react";
+import { Fragment, memo, type ReactNode, use, useMemo } from "react";
 import { CodeLine } from "../highlight/CodeLine.tsx";
 import { inRuns, Lazy } from "../highlight/Lazy.tsx";
 import type { Language } from "../highlight/languages.ts";
 import type { Span } from "../highlight/messages.ts";
 import { useColours } from "../highlight/use-colours.ts";
 import styles from "./DiffViewer.module.css";
+import { LineExtras } from "./extras.ts";
 import type { Layout } from "./layout.ts";
 import { marksOf } from "./marks.ts";
 import type { Line, Rows } from "./rows.ts";
@@ -20,15 +21,28 @@ interface HunkLinesProps {
 
 export const HunkLines = memo(function HunkLines({ rows, layout, language }: HunkLinesProps) {
   const spansOf = useSpans(rows.lines, language);
-  const cell = (line: Line | undefined, shows: Shows, key?: number) =>
-    line ? <Cell key={key} line={line} shows={shows} spans={spansOf(line)} /> : <div className={styles.filler} />;
+  const Below = use(LineExtras)?.Below;
+  const cell = (line: Line | undefined, shows: Shows) =>
+    line ? <Cell line={line} shows={shows} spans={spansOf(line)} /> : <div className={styles.filler} />;
+  const below = (line: Line | undefined) => line && Below && <Below line={line} />;
 
-  if (layout === "unified") return inLazyRuns(rows.lines, (line, key) => cell(line, "both", key));
+  if (layout === "unified") {
+    return inLazyRuns(rows.lines, (line, key) => (
+      <Fragment key={key}>
+        {cell(line, "both")}
+        {below(line)}
+      </Fragment>
+    ));
+  }
   return inLazyRuns(rows.pairs, ([before, after], key) => (
-    <div key={key} className={styles.pair}>
-      {cell(before, "old")}
-      {cell(after, "new")}
-    </div>
+    <Fragment key={key}>
+      <div className={styles.pair}>
+        {cell(before, "old")}
+        {cell(after, "new")}
+      </div>
+      {before !== after && below(before)}
+      {below(after)}
+    </Fragment>
   ));
 });
 
@@ -58,6 +72,7 @@ type Shows = "old" | "new" | "both";
 
 const Cell = memo(function Cell({ line, shows, spans }: { line: Line; shows: Shows; spans: Span[] | undefined }) {
   const marks = useMemo(() => marksOf(line), [line]);
+  const Beside = use(LineExtras)?.Beside;
   return (
     <div className={styles.line} data-change={line.change} data-shows={shows}>
       {shows !== "new" && <span className={styles.number} data-text={line.oldNumber} />}
@@ -66,6 +81,7 @@ const Cell = memo(function Cell({ line, shows, spans }: { line: Line; shows: Sho
       <code role={ROLES[line.change]}>
         <CodeLine text={line.text} spans={spans} marks={marks} />
       </code>
+      {Beside && (shows !== "old" || line.change === "removed") && <Beside line={line} />}
     </div>
   );
 });

@@ -1,7 +1,9 @@
+import { diffArrays } from "diff";
 import type { DiffHunk } from "../../main/protocol/views/diff.ts";
 
 /** How far to look for a line's counterpart, when one side of a change is longer. */
 const LOOKAHEAD = 12;
+const MOST_EDITS = 500;
 
 export interface Line {
   change: "none" | "removed" | "added";
@@ -20,8 +22,8 @@ export interface Rows {
   pairs: Pair[];
 }
 
-export function rowsOf(hunk: DiffHunk): Rows {
-  const lines = numbered(hunk);
+export function rowsOf(hunk: DiffHunk, hidesWhitespace = false): Rows {
+  const lines = hidesWhitespace ? withoutWhitespaceChanges(numbered(hunk)) : numbered(hunk);
   const pairs: Pair[] = [];
   let removed: Line[] = [];
   let added: Line[] = [];
@@ -51,6 +53,24 @@ function numbered({ oldStart, newStart, lines }: DiffHunk): Line[] {
     if (line.startsWith("+")) return { change: "added", text, newNumber: newNumber++ };
     return { change: "none", text, oldNumber: oldNumber++, newNumber: newNumber++ };
   });
+}
+
+/** A line that differs only in its blanks is shown as unchanged, in its new form. */
+function withoutWhitespaceChanges(lines: Line[]): Line[] {
+  const before = lines.filter(({ change }) => change !== "added");
+  const after = lines.filter(({ change }) => change !== "removed");
+  const inkOf = ({ text }: Line) => text.replace(/\s+/g, "");
+  const parts = diffArrays(before.map(inkOf), after.map(inkOf), { maxEditLength: MOST_EDITS });
+  if (!parts) return lines;
+  const [olds, news] = [before.values(), after.values()];
+  return parts.flatMap(({ added, removed, value }) =>
+    value.map((): Line => {
+      const old = added ? undefined : olds.next().value;
+      const fresh = removed ? undefined : news.next().value;
+      const change = added ? "added" : removed ? "removed" : "none";
+      return { change, text: (fresh ?? old)?.text ?? "", oldNumber: old?.oldNumber, newNumber: fresh?.newNumber };
+    }),
+  );
 }
 
 /** Gives each line of the shorter side the most alike line of the longer one, keeping their order. */

@@ -1,6 +1,6 @@
 import { RotateCcw } from "lucide-react";
 import { type KeyboardEvent, useState } from "react";
-import { ACTION_IDS, ACTIONS, type ActionId } from "../../main/protocol/actions.ts";
+import { ACTION_IDS, ACTIONS, type Action, type ActionId } from "../../main/protocol/actions.ts";
 import { chordProblem } from "../../main/protocol/chords.ts";
 import { chordLabel, chordOf, here } from "../app/chords.ts";
 import { Button, IconButton } from "../ui/controls.tsx";
@@ -18,8 +18,8 @@ export function KeysTab() {
     await save.mutateAsync(bindingChange("newline", keys.send));
   }
 
-  const rows = (local: boolean) =>
-    ACTION_IDS.filter((id) => Boolean(ACTIONS[id].local) === local).map((id) => <Binding key={id} id={id} />);
+  const rows = (local: Action["local"]) =>
+    ACTION_IDS.filter((id) => ACTIONS[id].local === local).map((id) => <Binding key={id} id={id} />);
   return (
     <>
       <Section
@@ -29,7 +29,8 @@ export function KeysTab() {
       >
         {rows(true)}
       </Section>
-      <Section title="Anywhere in the window">{rows(false)}</Section>
+      <Section title="Anywhere in the window">{rows(undefined)}</Section>
+      <Section title="Changes pane">{rows("review")}</Section>
     </>
   );
 }

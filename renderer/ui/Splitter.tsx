@@ -12,6 +12,13 @@ const EDGES = {
     sign: 1,
     keys: ["ArrowLeft", "ArrowRight"],
   },
+  left: {
+    orientation: "vertical",
+    axis: "clientX",
+    extent: "offsetWidth",
+    sign: -1,
+    keys: ["ArrowRight", "ArrowLeft"],
+  },
   top: { orientation: "horizontal", axis: "clientY", extent: "offsetHeight", sign: -1, keys: ["ArrowDown", "ArrowUp"] },
 } as const;
 

@@ -37,6 +37,16 @@ export function savedStore<Value>(name: string, fallback: Value, isValid: (saved
   return store;
 }
 
+/** A saved store for each project, conversation or the like. */
+export function savedStores<Value>(name: string, fallback: Value, isValid: (saved: unknown) => boolean) {
+  const stores = new Map<string, Store<Value>>();
+  return (owner: string): Store<Value> => {
+    const store = stores.get(owner) ?? savedStore(`${name}.${owner}`, fallback, isValid);
+    stores.set(owner, store);
+    return store;
+  };
+}
+
 export function savedValue(name: string, fallback: string): Store<string>;
 export function savedValue(name: string, fallback: number): Store<number>;
 export function savedValue(name: string, fallback: boolean): Store<boolean>;
