@@ -1,10 +1,12 @@
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import * as z from "zod";
 
 /** What a start of the app asks for. A second start hands it to the first. */
-export const launch = z.object({ folders: z.array(z.string()), quick: z.boolean(), quit: z.boolean() });
-export type Launch = z.infer<typeof launch>;
+export interface Launch {
+  folders: string[];
+  quick: boolean;
+  quit: boolean;
+}
 
 export function readLaunch(): Launch {
   const args = process.argv.slice(1);

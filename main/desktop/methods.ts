@@ -38,6 +38,7 @@ export function desktopHandlers(sender: WebContents, windows: Windows, run: RunA
       windows.showMain(place && { type: "show", place, draft });
       if (action) run(action);
     },
+    "desktop.fitQuick": ({ tall }) => windows.fitQuick(tall),
     "desktop.hideQuick": () => windows.hideQuick(),
     "desktop.copy": ({ text }) => clipboard.writeText(text),
     "desktop.paste": () => clipboard.readText(),

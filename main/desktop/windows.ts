@@ -1,12 +1,18 @@
 import { EventEmitter } from "node:events";
-import { type BrowserWindow, type BrowserWindowConstructorOptions, nativeImage, screen } from "electron";
+import {
+  type BrowserWindow,
+  type BrowserWindowConstructorOptions,
+  nativeImage,
+  type Rectangle,
+  screen,
+} from "electron";
 import icon from "../../resources/icons/sizes/128x128.png?inline";
 import type { Reach, ShellEvent } from "../protocol/methods/desktop.ts";
 import type { Log } from "./log.ts";
 import { type PageName, PageWindow } from "./page-window.ts";
 import type { WindowState } from "./window-state.ts";
 
-const QUICK_SIZE = { width: 700, height: 480 };
+const QUICK = { width: 700, height: 380, tallHeight: 680 };
 const ON_MAC = process.platform === "darwin";
 
 /** The main window and the quick prompt. Each is made when it is first wanted. */
@@ -14,6 +20,7 @@ export class Windows extends EventEmitter<{ mainOpened: [BrowserWindow] }> {
   #main: PageWindow | undefined;
   #quick: PageWindow | undefined;
   #reach: Reach | undefined;
+  #isQuickTall = false;
 
   constructor(
     private readonly state: WindowState,
@@ -38,9 +45,22 @@ export class Windows extends EventEmitter<{ mainOpened: [BrowserWindow] }> {
 
   showQuick(): void {
     const quick = this.warmQuick();
-    if (!quick.window.isVisible()) placeNearPointer(quick.window);
+    const { window } = quick;
+    const { workArea } = screen.getDisplayNearestPoint(screen.getCursorScreenPoint());
+    if (!window.isVisible())
+      window.setBounds(quickBounds(workArea, window.webContents.getZoomFactor(), this.#isQuickTall));
     quick.tell({ type: "summoned" });
     quick.bringForward();
+  }
+
+  fitQuick(tall: boolean): void {
+    const window = this.quick?.window;
+    this.#isQuickTall = tall;
+    if (!window) return;
+    const now = window.getBounds();
+    const { workArea } = screen.getDisplayMatching(now);
+    const { height } = quickBounds(workArea, window.webContents.getZoomFactor(), tall);
+    window.setBounds({ ...now, height, y: Math.min(now.y, workArea.y + workArea.height - height) });
   }
 
   hideQuick(): void {
@@ -71,7 +91,8 @@ export class Windows extends EventEmitter<{ mainOpened: [BrowserWindow] }> {
 
   #openQuick(): PageWindow {
     this.#quick = this.#open("quick", {
-      ...QUICK_SIZE,
+      width: QUICK.width,
+      height: QUICK.height,
       minWidth: 480,
       minHeight: 320,
       show: false,
@@ -95,9 +116,14 @@ export class Windows extends EventEmitter<{ mainOpened: [BrowserWindow] }> {
   }
 }
 
-function placeNearPointer(window: BrowserWindow): void {
-  const area = screen.getDisplayNearestPoint(screen.getCursorScreenPoint()).workArea;
-  const { width, height } = window.getBounds();
-  const free = { across: Math.max(0, area.width - width), down: Math.max(0, area.height - height) };
-  window.setPosition(Math.round(area.x + free.across / 2), Math.round(area.y + free.down / 3));
+/** The top edge stays put as the prompt grows, and the size follows the zoom. */
+function quickBounds(area: Rectangle, zoom: number, tall: boolean): Rectangle {
+  const width = Math.min(area.width, Math.round(QUICK.width * zoom));
+  const tallHeight = Math.min(area.height, Math.round(QUICK.tallHeight * zoom));
+  return {
+    x: area.x + Math.round((area.width - width) / 2),
+    y: area.y + Math.round((area.height - tallHeight) / 2),
+    width,
+    height: tall ? tallHeight : Math.min(tallHeight, Math.round(QUICK.height * zoom)),
+  };
 }

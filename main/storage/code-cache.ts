@@ -10,7 +10,8 @@ import { appFile } from "./app-files.ts";
  */
 export function enableCodeCache(home: string): void {
   const bundle = appFile("dist/main");
-  const folder = join(home, "cache", `code-${process.versions.v8}`);
+  // The window runs V8 with other flags than the command line, so each would throw out the other's cache.
+  const folder = join(home, "cache", `code-${process.versions.v8}${"type" in process ? "-window" : ""}`);
   const uncached = new Map<string, Script>();
   const { extensions } = createRequire(bundle);
   const loadAsUsual = extensions[".js"];

@@ -7,13 +7,14 @@ import { usePreferences } from "../app/preferences.ts";
 import { useShell } from "../app/shell.ts";
 import { useAction, useShortcuts } from "../app/shortcuts.ts";
 import { ConversationPane } from "../conversation/ConversationPane.tsx";
+import { request } from "../host/client.ts";
 import { useConversation } from "../host/conversation.ts";
 import { settingsTab } from "../settings/open.ts";
 import { Button } from "../ui/controls.tsx";
 import { deferred } from "../ui/deferred.tsx";
 import { EmptyState } from "../ui/feedback.tsx";
 import { useStore } from "../ui/store.ts";
-import { Toasts } from "../ui/toasts.tsx";
+import { showError, Toasts } from "../ui/toasts.tsx";
 import { moveToMain, showInMain, useEscapeToDismiss } from "./leaving.ts";
 import { QuickBar } from "./QuickBar.tsx";
 import styles from "./QuickPrompt.module.css";
@@ -30,6 +31,7 @@ export function QuickPrompt() {
   useShortcuts();
   useEscapeToDismiss(state?.running ?? false);
   useSettingsInMain();
+  useRoomFor(Boolean(selected?.conversationId));
   useAction("newConversation", startConversation);
   useAction("openFolder", pickFolders);
   useAction("openPalette", () => setPicking(true));
@@ -49,6 +51,12 @@ export function QuickPrompt() {
       <Toasts />
     </main>
   );
+}
+
+function useRoomFor(conversation: boolean): void {
+  useEffect(() => {
+    request("desktop.fitQuick", { tall: conversation }).catch(showError);
+  }, [conversation]);
 }
 
 /** The dialog needs more room than there is here. */

@@ -54,22 +54,8 @@ async function summon(app) {
       warm ?? new Promise((resolve) => app.once("browser-window-created", (_event, window) => resolve(window)));
     globalThis.ready = Promise.resolve(made).then(({ webContents }) => webContents.executeJavaScript(READY));
   });
-  const pressed = Number(
-    await display.xdotool(
-      "keydown",
-      "ctrl+shift",
-      "exec",
-      "--sync",
-      "date",
-      "+%s%3N",
-      "key",
-      "--delay",
-      "0",
-      "space",
-      "keyup",
-      "ctrl+shift",
-    ),
-  );
+  const stampThenPress = "keydown ctrl+shift exec --sync --args 2 date +%s%3N key --delay 0 space keyup ctrl+shift";
+  const pressed = Number(await display.xdotool(...stampThenPress.split(" ")));
   const delay = (await app.evaluate(() => globalThis.ready)) - pressed;
   assert(delay > 0);
   await onWindow(app, await pageOf(app, "quick"), "hide");

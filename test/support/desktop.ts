@@ -12,15 +12,17 @@ export async function startDisplay() {
   const env = { PATH: process.env.PATH, HOME: tempFolder(), DISPLAY };
   const manager = spawn("openbox", ["--startup", "echo ready"], { env, stdio: ["ignore", "pipe", "ignore"] });
   await once(manager.stdout, "data");
+  function close() {
+    manager.kill();
+    server.kill();
+  }
+  process.once("exit", close);
   const xdotool = async (...args: string[]) => (await promisify(execFile)("xdotool", args, { env })).stdout.trim();
   return {
     environment: { DISPLAY },
     xdotool,
     activeTitle: () => xdotool("getactivewindow", "getwindowname").catch(() => ""),
-    close() {
-      manager.kill();
-      server.kill();
-    },
+    close,
   };
 }
 

@@ -38,6 +38,8 @@ export const desktopMethods = {
   "desktop.showMain": returning().takes(
     z.object({ place: place.optional(), draft: draft.optional(), action: z.enum(ACTION_IDS).optional() }),
   ),
+  /** The quick prompt is small until it holds a conversation. */
+  "desktop.fitQuick": returning().takes(z.object({ tall: z.boolean() })),
   "desktop.hideQuick": returning().takes(z.object({})),
   "desktop.copy": returning().takes(z.object({ text: z.string() })),
   "desktop.paste": returning<string>().takes(z.object({})),
