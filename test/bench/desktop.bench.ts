@@ -47,12 +47,15 @@ async function launch() {
 async function summon(app) {
   await app.evaluate(({ app, BrowserWindow }) => {
     const READY = `new Promise(function poll(done) {
-      requestAnimationFrame(() => document.hasFocus() && document.activeElement.matches("textarea") ? done(Date.now()) : poll(done));
+      requestAnimationFrame(() => document.activeElement.matches("textarea") ? done(Date.now()) : poll(done));
     })`;
     const warm = BrowserWindow.getAllWindows().find((window) => !window.isVisible());
     const made =
       warm ?? new Promise((resolve) => app.once("browser-window-created", (_event, window) => resolve(window)));
-    globalThis.ready = Promise.resolve(made).then(({ webContents }) => webContents.executeJavaScript(READY));
+    // Under Playwright a page always believes that it has the focus, so the window is asked.
+    globalThis.ready = Promise.resolve(made)
+      .then((window) => new Promise((resolve) => window.once("focus", () => resolve(window))))
+      .then(({ webContents }) => webContents.executeJavaScript(READY));
   });
   const stampThenPress = "keydown ctrl+shift exec --sync --args 2 date +%s%3N key --delay 0 space keyup ctrl+shift";
   const pressed = Number(await display.xdotool(...stampThenPress.split(" ")));
