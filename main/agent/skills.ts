@@ -1,4 +1,5 @@
 import { readdirSync } from "node:fs";
+import { readdir } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import * as z from "zod";
 import { isFolder } from "../approval/paths.ts";
@@ -36,12 +37,13 @@ export class Skills {
     const { project, home } = this;
     const skills = new Map<string, Skill>();
     const problems: string[] = [];
+    const noteFor = (path: string) => (error: unknown) =>
+      void problems.push(`${path} was not loaded: ${messageOf(error)}`);
     for (const within of [undefined, { project, home }]) {
       const root = within ? join(project, ".belay", "skills") : join(home, "skills");
-      for (const name of isFolder(root) ? readdirSync(root).sort() : []) {
-        const skill = await loadSkill(root, name, within).catch((error) => {
-          problems.push(`The skill in ${join(root, name)} was not loaded: ${messageOf(error)}`);
-        });
+      const names = isFolder(root) ? await readdir(root).catch(noteFor(root)) : [];
+      for (const name of names?.sort() ?? []) {
+        const skill = await loadSkill(root, name, within).catch(noteFor(join(root, name)));
         if (skill && !skills.has(name.toLowerCase())) skills.set(name.toLowerCase(), skill);
       }
     }

@@ -126,7 +126,7 @@ export function createHost({ environment, interactive, trustedProject }: HostOpt
   context.trust.onChange(conversations.refresh);
   conversations.beforeLeaving(worktrees.beforeLeaving);
 
-  const prompts = createPrompts(context);
+  const prompts = createPrompts(context, drafts);
   conversations.beforeLeaving(prompts.beforeLeaving);
 
   const handlers: Handlers<HostMethodName> = {

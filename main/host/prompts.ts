@@ -2,6 +2,7 @@ import { join } from "node:path";
 import * as z from "zod";
 import { type promptMethods, sentPrompt } from "../protocol/methods/composer.ts";
 import type { Handlers } from "../protocol/methods/index.ts";
+import type { DraftStore } from "../storage/drafts.ts";
 import { JsonFile } from "../storage/json-file.ts";
 import type { HostContext } from "./feature.ts";
 import type { LeavingHook } from "./history.ts";
@@ -11,8 +12,8 @@ const LONGEST_KEPT = 4000;
 
 type Sent = z.infer<typeof sentPrompt>;
 
-/** What the user has typed and sent, for recall. A deleted conversation takes its prompts with it. */
-export function createPrompts({ home, announce }: HostContext) {
+/** What the user has typed and sent, for recall. A deleted conversation takes its prompts and its draft with it. */
+export function createPrompts({ home, announce }: HostContext, drafts: DraftStore) {
   const file = new JsonFile(join(home, "prompts.json"), 1, z.array(sentPrompt), []);
 
   async function update(change: (prompts: Sent[]) => Sent[]): Promise<void> {
@@ -30,7 +31,9 @@ export function createPrompts({ home, announce }: HostContext) {
   };
 
   const beforeLeaving: LeavingHook = async ({ id, action }) => {
-    if (action === "delete") await update((prompts) => prompts.filter((sent) => sent.id !== id));
+    if (action !== "delete") return;
+    await update((prompts) => prompts.filter((sent) => sent.id !== id));
+    await drafts.forget(id);
   };
 
   return { methods, beforeLeaving };

@@ -24,7 +24,7 @@ export function parseDefinition<Fields>(name: string, text: string, schema: z.Zo
 
 /** People write `description: Fix: all of it` and `argument-hint: [a] [b]`, which are not YAML as they stand. */
 function withProseQuoted(frontMatter: string): string {
-  const prose = /^(description|argument-hint):[ \t]+([^\s"'|>].*)$(?!\n[ \t]+\S)/gm;
+  const prose = /^(description|argument-hint):[^\S\n]+([^\s"'|>].*)$(?!\n[ \t]+\S)/gm;
   return frontMatter.replace(prose, (_, key, value) => `${key}: ${JSON.stringify(value.trim())}`);
 }
 

@@ -35,6 +35,11 @@ export class DraftStore {
     return written;
   }
 
+  async forget(key: string): Promise<void> {
+    await Promise.all(this.get(key).attachments.map(({ id }) => this.discard(id)));
+    await this.save(key, EMPTY);
+  }
+
   saved(): Promise<unknown> {
     return this.#writes;
   }

@@ -63,9 +63,3 @@ export async function attach(target: Selection, name: string, content: Blob, pas
   const item = await request("attachments.add", { name, bytes: new Uint8Array(await content.arrayBuffer()), pasted });
   changeDraft(target, ({ attachments }) => ({ attachments: [...attachments, item] }));
 }
-
-export function discardDraft(target: Selection): void {
-  const draft = draftOf(target);
-  for (const { id } of draft.get().attachments) request("attachments.remove", { id }).catch(showError);
-  draft.set(EMPTY_DRAFT);
-}

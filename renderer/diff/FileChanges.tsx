@@ -1,8 +1,10 @@
-import { ChevronDown, ChevronRight } from "lucide-react";
+import { ChevronDown, ChevronRight, SquareArrowOutUpRight } from "lucide-react";
 import { type CSSProperties, type ReactNode, useState } from "react";
 import type { FileDiff } from "../../main/protocol/views/diff.ts";
+import { openFile } from "../files/open.ts";
 import { languageOf } from "../highlight/languages.ts";
 import { Visible } from "../highlight/Visible.tsx";
+import { IconButton } from "../ui/controls.tsx";
 import styles from "./DiffViewer.module.css";
 import { Hunk } from "./Hunk.tsx";
 import { LineCounts } from "./LineCounts.tsx";
@@ -35,7 +37,10 @@ export function FileChanges({ file, layout, eager, isRejected, onRejectedChange,
         </button>
         {STATUS[file.status] && <span className={styles.status}>{STATUS[file.status]}</span>}
         <LineCounts added={file.added} removed={file.removed} />
-        <span className={styles.actions}>{actions}</span>
+        <span className={styles.actions}>
+          {file.status !== "deleted" && !onRejectedChange && <OpenButton file={file} />}
+          {actions}
+        </span>
       </header>
       <div hidden={!open}>
         {file.hunks.map((hunk, index) => (
@@ -78,4 +83,14 @@ export function gutterOf({ hunks }: FileDiff): CSSProperties {
   const last = hunks.at(-1);
   const largest = last ? Math.max(last.oldStart, last.newStart) + last.lines.length : 0;
   return { "--digits": Math.max(2, String(largest).length) } as CSSProperties;
+}
+
+function OpenButton({ file: { path, hunks } }: { file: FileDiff }) {
+  const [first] = hunks;
+  const line = first && Math.max(1, first.newStart + first.lines.findIndex((each) => !each.startsWith(" ")));
+  return (
+    <IconButton label="Open in editor" onClick={() => openFile({ path, line })}>
+      <SquareArrowOutUpRight />
+    </IconButton>
+  );
 }

@@ -1,6 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
 import type { ConversationSummary } from "../../main/protocol/methods/conversations.ts";
-import { discardDraft } from "../composer/drafts.ts";
 import { request } from "../host/client.ts";
 import { Button } from "../ui/controls.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
@@ -9,7 +8,7 @@ import { leaveConversation } from "../worktrees/removal.ts";
 import { askedToDelete, leaveIfInView } from "./commands.ts";
 import styles from "./Sidebar.module.css";
 
-export function DeleteDialog({ id, project, title }: ConversationSummary) {
+export function DeleteDialog({ id, title }: ConversationSummary) {
   const close = () => askedToDelete.set(null);
   const deletion = useMutation({
     mutationFn: () => leaveConversation(id, "Delete and remove", remove),
@@ -19,7 +18,6 @@ export function DeleteDialog({ id, project, title }: ConversationSummary) {
   async function remove() {
     await request("history.delete", { id });
     leaveIfInView(id);
-    discardDraft({ project, conversationId: id });
   }
 
   return (

@@ -1,6 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { LOG_FILE } from "../../main/storage/conversation-log.ts";
 import { runCli } from "../support/cli.ts";
 import { tempFolder } from "../support/folders.ts";
 import { tempHome } from "../support/home.ts";
@@ -136,6 +137,7 @@ describe("commands in Markdown", () => {
   test.each([
     ["as UTF-8", "review.md", Buffer.from(REVIEW)],
     ["with a BOM and CRLF", "Review.MD", Buffer.from(`\uFEFF${REVIEW.replaceAll("\n", "\r\n")}`)],
+    ["with a no-break space", "review.md", Buffer.from(REVIEW.replace(": ", ":\u00A0"))],
     ["as UTF-16", "review.md", Buffer.from(`\uFEFF${REVIEW}`, "utf16le")],
   ])("take arguments when saved %s", async (_, name, bytes) => {
     const { conversation, model, home, host, project } = await startConversation({ script: ["Ok."] });
@@ -223,6 +225,18 @@ describe("attachments", () => {
   });
 });
 
+test("a command that a crash cut short is marked, and not run again", async () => {
+  const { conversation, host, home, project } = await startConversation();
+  await host.request("conversations.shell", { id: conversation.id, command: "echo x >> runs; touch mark; sleep 600" });
+  await conversation.until(() => readdirSync(project).includes("mark"));
+  const copy = tempHome({});
+  const log = join("conversations", conversation.id, LOG_FILE);
+  put(copy, { [log]: readFileSync(join(home, log)) });
+  const reopened = await follow(startHost(copy), conversation.id);
+  expect(reopened.results()).toMatchObject([{ status: "interrupted", byUser: true }]);
+  expect(readFileSync(join(project, "runs"), "utf8")).toBe("x\n");
+});
+
 test("prompts are recalled by project, newest first, until their conversation is deleted", async () => {
   const { conversation, host, project } = await startConversation({ script: ["Ok."] });
   await conversation.turn("one");
@@ -236,6 +250,8 @@ test("prompts are recalled by project, newest first, until their conversation is
     await host.request("prompts.add", { project, id, ...sent });
   }
   expect(await host.request("prompts.list", { project })).toEqual(["one", "two"]);
+  await host.request("drafts.save", { key: id, draft: { text: "unsent", attachments: [] } });
   await host.request("history.delete", { id });
+  expect((await host.request("drafts.get", { key: id })).text).toBe("");
   expect(await host.request("prompts.list", { project })).toEqual(["two"]);
 });
