@@ -44,6 +44,8 @@ const TABLE = {
   searchPrompts: { title: "Search earlier prompts", chord: "Ctrl+R", local: true },
   stop: { title: "Stop the turn", chord: "Escape", local: true },
   goToApproval: { title: "Go to the waiting approval", chord: "Mod+Shift+A" },
+  undoTurn: { title: "Undo a turn", chord: "" },
+  redoTurn: { title: "Redo what was undone", chord: "" },
   newConversation: { title: "New conversation", chord: "Mod+N" },
   closeConversation: { title: "Close the conversation", chord: "Mod+W" },
   nextConversation: { title: "Next conversation", chord: "Ctrl+Tab" },

@@ -13,6 +13,7 @@ import { ErrorBoundary } from "../ui/ErrorBoundary.tsx";
 import { EmptyState } from "../ui/feedback.tsx";
 import { baseName } from "../ui/paths.ts";
 import { useStore } from "../ui/store.ts";
+import { UndoDock } from "../undo/UndoDock.tsx";
 import { WorktreeChoice } from "../worktrees/WorktreeChoice.tsx";
 import styles from "./ConversationPane.module.css";
 import { Queue } from "./Queue.tsx";
@@ -54,6 +55,7 @@ export function ConversationPane({ state, error, ...selected }: ConversationPane
       </div>
       <div className={styles.dock}>
         {state && <OpenTodos entries={state.entries} />}
+        {state && <UndoDock key={state.id} state={state} />}
         {state && <Queue state={state} />}
         {state && <PendingApproval state={state} />}
         <Composer

@@ -1,4 +1,4 @@
-import { Copy, GitFork, Pencil, RotateCw } from "lucide-react";
+import { Copy, GitFork, Pencil, RotateCw, Undo2 } from "lucide-react";
 import { useState } from "react";
 import { type ConversationState, rootOf } from "../../main/protocol/conversation.ts";
 import type { UserPart } from "../../main/protocol/messages.ts";
@@ -8,6 +8,7 @@ import { redraft } from "../composer/attaching.ts";
 import { request } from "../host/client.ts";
 import { IconButton } from "../ui/controls.tsx";
 import { showError } from "../ui/toasts.tsx";
+import { undoRequest } from "../undo/open.ts";
 import { Content } from "./Content.tsx";
 import styles from "./Message.module.css";
 import { MessageEditor } from "./MessageEditor.tsx";
@@ -50,6 +51,9 @@ export function UserMessage({ id, project, entryId, content }: UserMessageProps)
           </IconButton>
           <IconButton label="Ask again" onClick={() => resend(text).catch(showError)}>
             <RotateCw />
+          </IconButton>
+          <IconButton label="Undo from here" onClick={() => undoRequest.set({ id, entryId })}>
+            <Undo2 />
           </IconButton>
           <IconButton label="Fork from here" onClick={() => fork().catch(showError)}>
             <GitFork />
