@@ -1,8 +1,8 @@
 import { rmSync, statSync } from "node:fs";
 import { groupBy } from "./contents.ts";
 import { History } from "./history.ts";
+import { readLastScan } from "./last-scan.ts";
 import { namesIn } from "./leases.ts";
-import { lastTreeIn } from "./scan.ts";
 import type { Step } from "./state.ts";
 import { onDisk, type Store } from "./store.ts";
 import { blobsOf, loadTree } from "./tree.ts";
@@ -42,7 +42,7 @@ function treeBlobs(store: Store, hash: string, withFiles: boolean): string[] {
 function projectClaims(store: Store): Claim[] {
   return namesIn(store.place("projects")).map((name) => {
     const pointer = store.place("projects", name);
-    return { pointer, at: statSync(pointer).mtimeMs, hashes: treeBlobs(store, lastTreeIn(pointer).hash, true) };
+    return { pointer, at: statSync(pointer).mtimeMs, hashes: treeBlobs(store, readLastScan(pointer).hash, true) };
   });
 }
 

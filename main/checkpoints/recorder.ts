@@ -11,6 +11,7 @@ import { inWorker } from "./background.ts";
 import type { Reading } from "./commands.ts";
 import { look } from "./disk.ts";
 import { appendRecord, type HistoryRecord } from "./history.ts";
+import { QUICK_SCAN_ENTRIES } from "./last-scan.ts";
 import { lease } from "./leases.ts";
 import type { Site } from "./scan.ts";
 import { ABSENT, type Change, type FileState, permissionsOf, sameState } from "./state.ts";
@@ -36,9 +37,7 @@ export interface Ending {
   leftRunning: boolean;
 }
 
-/** A project this small is simply scanned before and after each call. */
-const QUICK_SCAN_ENTRIES = 5000;
-/** A larger one is scanned again before a call only after a pause this many times as long as a scan. */
+/** A large project is scanned again before a call only after a pause this many times as long as a scan. */
 const PAUSE_PER_SCAN = 10;
 
 /** Records who changes which files during one turn. */
@@ -49,6 +48,7 @@ export class Recorder {
   readonly #calls: Call[] = [];
   readonly #notes = new Set<string>();
   #running = 0;
+  #gap: string | undefined;
   #last: { tree: string; startedAt: number; endedAt: number; hadJobs: boolean; isQuick: boolean } | undefined;
   #queue: Promise<unknown> = Promise.resolve();
   #release: (() => void) | undefined;
@@ -57,9 +57,9 @@ export class Recorder {
     this.#store = new Store(around.site.home);
   }
 
-  /** Takes the first checkpoint ahead of the call that will need it. */
+  /** Takes a checkpoint ahead of the call that will need it. */
   prepare(): void {
-    void this.#inOrder(() => (this.#last ? undefined : this.#scan()));
+    void this.#inOrder(() => (this.#last?.isQuick || this.#isFresh() ? undefined : this.#scan()));
   }
 
   /** Saves the bytes before a file tool's write, so that even a crash in the middle of it can be undone. */
@@ -90,6 +90,7 @@ export class Recorder {
     await this.#inOrder(async () => {
       const last = this.#isFresh() && this.#last ? this.#last : await this.#scan();
       if (this.#calls.length === 0) this.around.onStart();
+      if (this.#gap) this.note(this.#gap);
       treeBefore = last.tree;
       call.startedAt = Date.now();
       this.#calls.push(call);
@@ -128,8 +129,12 @@ export class Recorder {
   }
 
   async end(): Promise<void> {
-    await this.#inOrder(() => (this.#last?.hadJobs ? this.#scan() : undefined));
-    this.#release?.();
+    const hasWorked = this.#calls.length + this.#known.size + this.#notes.size > 0;
+    const ended = this.#inOrder(() => (hasWorked && this.#last?.hadJobs ? this.#scan() : undefined)).then(() =>
+      this.#release?.(),
+    );
+    // A turn that only read does not wait for a scan that it had no use for.
+    if (hasWorked) await ended;
   }
 
   /** A checkpoint that fails must not stop the work, but the user has to know. */
@@ -157,7 +162,7 @@ export class Recorder {
     const [last, startedAt, hadJobs] = [this.#last, Date.now(), hasJobs()];
     const { tree, differences, gap, entries } = await inWorker("scan", site.home, site, last?.tree, this.#known);
     this.#last = { tree, startedAt, endedAt: Date.now(), hadJobs, isQuick: entries <= QUICK_SCAN_ENTRIES };
-    if (gap && !last) this.note(gap);
+    this.#gap ??= gap;
 
     const neighbours = this.around.neighbours();
     const isNeighbours = ({ path, after }: { path: string; after: FileState }) =>

@@ -1,11 +1,11 @@
 import { join, posix, resolve } from "node:path";
 import { repositoryRoot } from "../git/head.ts";
 import { count } from "../protocol/text.ts";
-import { readIfPresent } from "../storage/files.ts";
 import { displayPath } from "../storage/real-path.ts";
 import { fetchBorrowed, fillIn } from "./contents.ts";
 import { capture, changeTime, look } from "./disk.ts";
-import { type FileState, hashOf, type Step, sameState, unsaved } from "./state.ts";
+import { pointerOf, readLastScan, writeLastScan } from "./last-scan.ts";
+import { type FileState, type Step, sameState, unsaved } from "./state.ts";
 import type { Store } from "./store.ts";
 import { type Children, loadTree, type Mismatch, mismatches, type Node, saveTree, stateOf } from "./tree.ts";
 import { Walk } from "./walk.ts";
@@ -80,15 +80,10 @@ export async function changedSince(store: Store, site: Site, trees: string[]): P
   return Promise.all(trees.map((hash) => compare(loadTree(store, hash))));
 }
 
-export function lastTreeIn(pointer: string): { hash: string; epoch: string } {
-  const [hash = "none", epoch = ""] = readIfPresent(pointer)?.toString().split(" ") ?? [];
-  return { hash: hash || "none", epoch };
-}
-
 async function takeTree(store: Store, site: Site, catchUp: boolean) {
   const startedAt = Date.now();
-  const pointer = store.place("projects", hashOf(site.project));
-  const last = lastTreeIn(pointer);
+  const pointer = pointerOf(store, site.project);
+  const last = readLastScan(pointer);
   // A repack may have dropped borrowed objects, so it means a fresh start.
   const epoch = String(look(join(repositoryRoot(site.project) ?? site.project, ".git/objects/pack"))?.mtimeMs);
   const walk = new Walk({ ...site, catchUp });
@@ -96,7 +91,7 @@ async function takeTree(store: Store, site: Site, catchUp: boolean) {
   const entries = walk.entries;
   const unsavedFiles = await fillIn(store, walk.unread, site.limitBytes / 2 - walk.copiedBytes, startedAt);
   const hash = saveTree(store, tree);
-  store.replace(pointer, `${hash} ${epoch}`);
+  writeLastScan(store, pointer, { hash, epoch, entries });
   recent.unshift(tree);
   recent.splice(KEPT_TREES);
   const skipped = walk.skipped.map((path) => displayPath(site.project, path));

@@ -149,11 +149,12 @@ function fileOf(reversal: Reversal): UndoFile {
   return { path, action, sources: sourcesOf(reversal), mixed, question };
 }
 
-/** The times of the last turn that can be undone, and of the last undo. */
-export function latestIn(file: string): { undo?: number; redo?: number } {
+/** The times of the last turn that can be undone, of the last that did something irreversible, and of the last undo. */
+export function latestIn(file: string): { undo?: number; note?: number; redo?: number } {
   const history = new History(file);
   return {
-    undo: history.openCalls().at(-1)?.turn ?? history.lastTurn() ?? history.all("note").at(-1)?.turn,
+    undo: history.openCalls().at(-1)?.turn ?? history.lastTurn(),
+    note: history.all("note").at(-1)?.turn,
     redo: history.standingUndos().at(-1)?.at,
   };
 }

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
-import type { CallInfo } from "../agent/toolkit.ts";
+import type { CallInfo, TurnHandle } from "../agent/toolkit.ts";
+import { pointerOf, QUICK_SCAN_ENTRIES, readLastScan } from "../checkpoints/last-scan.ts";
 import { namesIn } from "../checkpoints/leases.ts";
 import { Store } from "../checkpoints/store.ts";
 import type { Workspace } from "../editing/change.ts";
@@ -14,10 +15,13 @@ import { markerOf } from "./turn-marker.ts";
 import type { UndoHandlers } from "./undo.ts";
 
 const WRITES_ANYWHERE = /^(bash|eval|job|mcp__.*)$/;
+/** By then the turn's first request is on its way. */
+const EARLY_DELAY_MS = 50;
 
 /** Checkpoints, undo and evidence. None of it is loaded before a call that can write, or a question about one. */
 export function createCheckpoints(parts: RecordingParts, use: (id: string) => Promise<Session>) {
   const { context } = parts;
+  const store = new Store(context.home);
   let loading: Promise<Recording> | undefined;
   const recording = () => {
     loading ??= import("./recording.ts").then(({ Recording }) => new Recording(parts));
@@ -31,41 +35,40 @@ export function createCheckpoints(parts: RecordingParts, use: (id: string) => Pr
     ]),
   ) as UndoHandlers;
 
+  async function recover(scope: ToolScope, turn: TurnHandle): Promise<void> {
+    if (!existsSync(markerOf(scope)) && namesIn(store.place("restores")).length === 0) return;
+    const notices = await (await recording())
+      .recover(scope)
+      .catch((error) => [`Undo could not recover from a crash: ${messageOf(error)}`]);
+    for (const text of notices) turn.append({ type: "notice", level: "warning", text });
+  }
+
   function toolkit(scope: ToolScope, session: Session): Toolkit {
     let stopListening = () => {};
+    let early: NodeJS.Timeout | undefined;
+    const prepare = () => void recording().then((each) => each.prepare(scope));
     return {
       tools: () => [],
       async beforeTurn(turn) {
         if (scope.parent) return;
         // The first scan starts while the model is still writing the call, and the user reading it.
         stopListening = session.transcript.listen((event) => {
-          if (event.type === "delta" && WRITES_ANYWHERE.test(event.delta.name ?? ""))
-            void recording().then((each) => each.prepare(scope));
+          if (event.type === "delta" && WRITES_ANYWHERE.test(event.delta.name ?? "")) prepare();
         });
-        if (!existsSync(markerOf(scope)) && namesIn(new Store(context.home).place("restores")).length === 0) return;
-        const notices = await (await recording())
-          .recover(scope)
-          .catch((error) => [`Undo could not recover from a crash: ${messageOf(error)}`]);
-        for (const text of notices) turn.append({ type: "notice", level: "warning", text });
+        await recover(scope, turn);
+        // Where scans are known to be slow, that is not early enough.
+        if (readLastScan(pointerOf(store, scope.project)).entries > QUICK_SCAN_ENTRIES)
+          early = setTimeout(prepare, EARLY_DELAY_MS);
       },
       aroundCall: async (call, run) => (canWrite(call) ? (await recording()).run(scope, call, run) : run()),
       async afterTurn() {
         stopListening();
+        clearTimeout(early);
         await (await loading)?.end(scope);
       },
     };
   }
 
-  const undo: SlashCommand = {
-    name: "undo",
-    description: "Take back a turn's file changes, its messages, or both",
-    // The window opens its own dialog instead.
-    async run(_argument, { conversationId: id }) {
-      const { describePreview } = await import("../checkpoints/report.ts");
-      const preview = describePreview(await methods["undo.preview"]({ id }));
-      return { show: `${preview}\n\nNothing has been changed. \`belay undo --yes\` does it.` };
-    },
-  };
   const redo: SlashCommand = {
     name: "redo",
     description: "Bring back what the last undo took",
@@ -78,7 +81,7 @@ export function createCheckpoints(parts: RecordingParts, use: (id: string) => Pr
   return {
     methods,
     toolkit,
-    commands: () => [undo, redo],
+    commands: () => [redo],
     writes:
       (scope: ToolScope): Workspace["record"] =>
       async (writes, perform) =>

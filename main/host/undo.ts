@@ -29,7 +29,9 @@ export function createUndo(
 
   async function look<Value>(id: string, work: (subject: Subject, session: Session) => Promise<Value>): Promise<Value> {
     const session = await use(id);
-    if (session.transcript.log.lockedBy() === undefined) await recording.recover(session.scope);
+    const isIdle = !session.transcript.state.running && session.transcript.log.lockedBy() === undefined;
+    for (const text of isIdle ? await recording.recover(session.scope) : [])
+      session.transcript.showOnly("warning", text);
     return withLease(recording.store, () => work(subjectOf(session), session));
   }
 
@@ -57,9 +59,9 @@ export function createUndo(
       const found = await Promise.all(
         ids.map(async (id) => ({ id, ...(await inWorker("latestIn", historyFile(store.directoryOf(id)))) })),
       );
-      const latest = (key: "undo" | "redo") =>
+      const latest = (key: "undo" | "note" | "redo") =>
         found.filter((each) => each[key]).sort((a, b) => (b[key] ?? 0) - (a[key] ?? 0))[0]?.id;
-      return { undo: latest("undo"), redo: latest("redo") };
+      return { undo: latest("undo") ?? latest("note"), redo: latest("redo") };
     },
     "undo.preview": ({ id, entryId }) =>
       look(id, (subject, { transcript }) => inWorker("previewUndo", home, subject, timeOf(transcript, entryId))),

@@ -3,6 +3,7 @@ export const WINDOW_COMMANDS = {
   new: "Start a new conversation",
   resume: "Find an earlier conversation",
   fork: "Go on in a copy of this conversation",
+  undo: "Take back a turn's file changes, its messages, or both",
   ssh: "Manage SSH hosts",
   settings: "Open the settings",
 };

@@ -3,6 +3,7 @@ import { type Selection, select } from "../app/navigation.ts";
 import { request } from "../host/client.ts";
 import { openConversationSearch } from "../search/open.ts";
 import { openSettings } from "../settings/open.ts";
+import { undoRequest } from "../undo/open.ts";
 import { appendToDraft } from "./drafts.ts";
 
 /** What follows `/new` or `/fork` waits in the box there. */
@@ -17,6 +18,10 @@ const HANDLERS: Record<WindowCommand, (target: Selection, argument: string) => u
   async fork({ project, conversationId: id }, text) {
     if (id === null) throw new Error("There is nothing to fork yet.");
     goTo({ project, conversationId: (await request("conversations.fork", { id })).id }, text);
+  },
+  undo({ conversationId: id }) {
+    if (id === null) throw new Error("There is nothing to undo yet.");
+    undoRequest.set({ id });
   },
   ssh: () => openSettings("ssh"),
   settings: () => openSettings(),

@@ -12,7 +12,7 @@ import styles from "./undo.module.css";
 const MOST_SHOWN = 300;
 
 const QUESTIONS = {
-  overlap: "Changed since, in the same place. Going ahead discards that part.",
+  overlap: "Changed since, in the same place. Including it discards that part.",
   uncertain: "This change may be yours: it was made while a command ran.",
 };
 

@@ -7,6 +7,7 @@ import { hostQuery, useHostMutation } from "../host/queries.ts";
 import { Button, Select } from "../ui/controls.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
 import { Callout, Spinner } from "../ui/feedback.tsx";
+import { showError } from "../ui/toasts.tsx";
 import { undoRequest } from "./open.ts";
 import { Preview } from "./Preview.tsx";
 import { returnPrompt } from "./prompt.ts";
@@ -40,13 +41,13 @@ export function UndoDialog({ state, entryId }: { state: ConversationState; entry
   async function submit(event: FormEvent) {
     event.preventDefault();
     if (apply.isPending || isIdle || (what !== "conversation" && !preview.data)) return;
-    const text = textOf(messages.find((each) => each.id === picked)?.content ?? []);
+    const message = messages.find((each) => each.id === picked);
     try {
       await apply.mutateAsync({ ...range, what, include, version: preview.data?.version });
     } catch {
       return void preview.refetch();
     }
-    if (what !== "files") returnPrompt(state, text);
+    if (message && what !== "files") returnPrompt(state, message).catch(showError);
     close();
     focusComposer();
   }

@@ -1,17 +1,21 @@
 import type { ConversationState } from "../../main/protocol/conversation.ts";
-import { draftOf, prependToDraft } from "../composer/drafts.ts";
+import type { EntryOf } from "../../main/protocol/entries.ts";
+import { redraft } from "../composer/attaching.ts";
+import { discardDraft, draftOf, isBlank } from "../composer/drafts.ts";
 
-/** By conversation, the text that the last rewind put in the box. */
-const returned = new Map<string, string>();
+/** By conversation, what the last rewind put in an empty box. */
+const returned = new Map<string, unknown>();
 
-export function returnPrompt({ id, project }: ConversationState, text: string): void {
-  returned.set(id, text);
-  prependToDraft({ project, conversationId: id }, text);
+export async function returnPrompt({ id, project }: ConversationState, { content }: EntryOf<"user">): Promise<void> {
+  const target = { project, conversationId: id };
+  const wasBlank = isBlank(draftOf(target).get());
+  await redraft(target, id, content);
+  if (wasBlank) returned.set(id, draftOf(target).get());
 }
 
-/** After a redo the message is back in the conversation. Text that the user has changed stays in the box. */
+/** After a redo the message is back in the conversation. A draft that the user has touched stays in the box. */
 export function withdrawPrompt({ id, project }: ConversationState): void {
-  const draft = draftOf({ project, conversationId: id });
-  if (draft.get() === returned.get(id)) draft.set("");
+  const target = { project, conversationId: id };
+  if (draftOf(target).get() === returned.get(id)) discardDraft(target);
   returned.delete(id);
 }

@@ -47,12 +47,15 @@ test("Escape twice opens undo, which can take the files alone by keyboard", asyn
   await expect(page.getByText("Changed.")).toBeVisible();
   const dialog = page.getByRole("dialog", { name: "Undo" });
   await expect(async () => {
-    if (!(await dialog.isVisible())) await Promise.all([page.keyboard.press("Escape"), page.keyboard.press("Escape")]);
+    if (!(await dialog.isVisible())) for (const key of ["Escape", "Escape"]) await page.keyboard.press(key);
     await expect(dialog).toContainText("a.txt", { timeout: 3000 });
-  }).toPass();
+  }).toPass({ timeout: 30_000 });
   await dialog.getByRole("radio", { name: "Files and conversation" }).press("ArrowRight");
   await page.keyboard.press("Enter");
   await expect(page.getByText("Changed back: a.txt")).toBeVisible();
   await expect(page.getByText("Changed.", { exact: true })).toBeVisible();
   expect(readFileSync(join(folder, "a.txt"), "utf8")).toBe(START);
+
+  await send(page, "/undo ");
+  await expect(dialog).toContainText("No file would change.");
 });
