@@ -37,7 +37,9 @@ export const HEARTBEAT_MS = 200;
 
 /** Says who made each change, from its time and from what the calls said they would write. */
 export function attribute(differences: readonly Difference[], period: Period): Change[] {
-  const timeOf = ({ changedAt }: Difference) => Math.max(changedAt, period.since);
+  // Some file systems round times down to seconds, which would put a call's change before its start.
+  const firstStart = period.calls[0]?.startedAt ?? period.since;
+  const timeOf = ({ changedAt }: Difference) => Math.max(changedAt, changedAt % 1000 === 0 ? firstStart : period.since);
   const times = differences.map(timeOf).sort((a, b) => b - a);
   const suspects = period.calls.map((each) => ({
     ...each,

@@ -47,6 +47,8 @@ export class Recorder {
   readonly #known = new Map<string, FileState>();
   readonly #calls: Call[] = [];
   readonly #notes = new Set<string>();
+  /** Calls that no scan has followed yet. */
+  #unscanned: Call[] = [];
   #running = 0;
   #gap: string | undefined;
   #last: { tree: string; startedAt: number; endedAt: number; hadJobs: boolean; isQuick: boolean } | undefined;
@@ -94,6 +96,7 @@ export class Recorder {
       treeBefore = last.tree;
       call.startedAt = Date.now();
       this.#calls.push(call);
+      this.#unscanned.push(call);
       this.#running++;
       this.#append({ type: "call", turn, tree: last.tree, since: last.startedAt, call });
     });
@@ -160,6 +163,8 @@ export class Recorder {
   async #scan(turn = this.around.turn()) {
     const { site, hasJobs } = this.around;
     const [last, startedAt, hadJobs] = [this.#last, Date.now(), hasJobs()];
+    const calls = this.#unscanned;
+    this.#unscanned = calls.filter(({ endedAt }) => endedAt === undefined);
     const { tree, differences, gap, entries } = await inWorker("scan", site.home, site, last?.tree, this.#known);
     this.#last = { tree, startedAt, endedAt: Date.now(), hadJobs, isQuick: entries <= QUICK_SCAN_ENTRIES };
     this.#gap ??= gap;
@@ -168,9 +173,9 @@ export class Recorder {
     const isNeighbours = ({ path, after }: { path: string; after: FileState }) =>
       neighbours.some((other) => other.#known.has(path) && sameState(other.#known.get(path) ?? ABSENT, after));
     const hadCompany = (at: number) =>
-      Boolean(last?.hadJobs && !this.#calls.some((call) => call.endedAt && covers(call, at))) ||
+      Boolean(last?.hadJobs && !calls.some((call) => call.endedAt && covers(call, at))) ||
       neighbours.some((other) => other.#calls.some((call) => covers(call, at)));
-    const period = { since: last?.startedAt ?? startedAt, calls: this.#calls, hadCompany };
+    const period = { since: last?.startedAt ?? startedAt, calls, hadCompany };
     const changes = attribute(
       differences.filter((each) => !isNeighbours(each)),
       period,
