@@ -1,7 +1,7 @@
 import type { ConversationState } from "../../main/protocol/conversation.ts";
 import type { EntryOf } from "../../main/protocol/entries.ts";
 import { redraft } from "../composer/attaching.ts";
-import { discardDraft, draftOf, isBlank } from "../composer/drafts.ts";
+import { draftOf, EMPTY_DRAFT, isBlank } from "../composer/drafts.ts";
 
 /** By conversation, what the last rewind put in an empty box. */
 const returned = new Map<string, unknown>();
@@ -16,6 +16,6 @@ export async function returnPrompt({ id, project }: ConversationState, { content
 /** After a redo the message is back in the conversation. A draft that the user has touched stays in the box. */
 export function withdrawPrompt({ id, project }: ConversationState): void {
   const target = { project, conversationId: id };
-  if (draftOf(target).get() === returned.get(id)) discardDraft(target);
+  if (draftOf(target).get() === returned.get(id)) draftOf(target).set(EMPTY_DRAFT);
   returned.delete(id);
 }
