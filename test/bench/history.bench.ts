@@ -59,4 +59,4 @@ async function measure(size: number) {
   return row;
 }
 
-report("Listing and searching conversations of 20 kB, in ms", [await measure(2000), await measure(20_000)]);
+for (const size of [2000, 20_000]) report("Listing and searching conversations of 20 kB, in ms", [await measure(size)]);
