@@ -12,6 +12,7 @@ const MOST_HITS = 50;
 const EXCERPT = { before: 40, after: 160 };
 /** Enough of a call for its path or command. */
 const CALL_LENGTH = 300;
+const EMPHASIS = /(\*\*(?=\w)|`)(.+?)\1/g;
 const HEAD_BYTES = 128;
 const HEAD = /^\{"id":"(\w+)","parentId":(?:null|"(\w+)"),"at":\d+,"type":"(\w+)"/;
 const SEARCHED = new Set(["user", "assistant", "shell"]);
@@ -130,5 +131,6 @@ function excerptOf(log: Buffer, { id, start, end }: Passage, term: string): Sear
   const from = Math.max(0, span.start - EXCERPT.before);
   const lead = from > 0 ? `…${text.slice(from, span.start).replace(/^\S*\s+/, "")}` : text.slice(0, span.start);
   const excerpt = lead + text.slice(span.start, span.end + EXCERPT.after);
-  return { entryId: id, excerpt: excerpt.replace(/\s+/g, " ").trim().toWellFormed(), term };
+  const plain = excerpt.replace(EMPHASIS, "$2").replace(/\s+/g, " ");
+  return { entryId: id, excerpt: plain.trim().toWellFormed(), term };
 }

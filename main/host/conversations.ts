@@ -102,7 +102,8 @@ export function createConversations(features: SessionParts) {
     sessions,
     activity: activity.source,
     beforeLeaving: history.beforeLeaving,
-    recognise: relocation.recognise,
+    // In the background, so that a window never waits for the list. If this fails, "Locate folder" is still offered.
+    recognise: (project: string) => void relocation.recognise(project).catch(() => {}),
     refresh: () => {
       for (const session of sessions.all()) session.refresh();
     },

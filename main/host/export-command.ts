@@ -26,7 +26,7 @@ export function exportCommand(markdownOf: (id: string) => Promise<{ fileName: st
       const isFolder = statSync(target, { throwIfNoEntry: false })?.isDirectory();
       for (let copy = 1; ; copy++) {
         const path = isFolder ? join(target, copy === 1 ? fileName : fileName.replace(/\.md$/, `-${copy}.md`)) : target;
-        if (await writeNew(path, text)) return { show: `Saved to \`\` ${path} \`\`` };
+        if (await writeNew(path, text)) return { show: `Saved to\n\n    ${path}` };
         if (!isFolder) throw new UsageError(`${path} exists, and was left as it is. Give another name.`);
       }
     },

@@ -7,7 +7,7 @@ import type { HostContext } from "./feature.ts";
 
 export function createProjects(
   context: HostContext,
-  onOpened: (project: string) => Promise<void>,
+  onOpened: (project: string) => void,
   onClosed: (project: string) => Promise<void>,
 ): Handlers<keyof typeof projectMethods> {
   const store = new ProjectStore(context.home);
@@ -16,7 +16,7 @@ export function createProjects(
     "projects.list": () => store.list(),
     "projects.open": async ({ path }) => {
       const project = await store.open(path).finally(changed);
-      await onOpened(project.path);
+      onOpened(project.path);
       return project;
     },
     "projects.close": ({ path }) =>

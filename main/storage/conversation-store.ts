@@ -81,10 +81,11 @@ export class ConversationStore {
   remove(id: string): Promise<void> {
     return this.#inOrder(async () => {
       const log = this.logOf(id);
+      // Renamed first, so that a crash cannot leave half a conversation in the list. What it leaves goes next time.
+      const doomed = join(this.#root, ".deleted");
+      await rm(doomed, { recursive: true, force: true });
       // The lock is only looked at, not taken: taking it writes, and deleting must work on a full disk.
       if (log.lockedBy()) throw new Error(BUSY_ELSEWHERE);
-      // Renamed first, so that a crash cannot leave half a conversation in the list.
-      const doomed = `${log.directory}.deleted`;
       renameSync(log.directory, doomed);
       this.catalog.markChanged(id);
       await rm(doomed, { recursive: true, force: true });

@@ -33,7 +33,9 @@ export function FindBar({ request, entries, rows, scroller, onFound, hold }: Fin
   const counts = useMemo(() => rows.map((row) => (term ? countIn(row, term) : 0)), [rows, term, countIn]);
   const total = sum(counts);
   const position = Math.min(sum(counts.slice(0, wanted.row)) + wanted.nth, total - 1);
-  const { row, nth = 0 } = matchAt(counts, position) ?? {};
+  // A search hit can lie in what is not shown, such as a link's address. Its message is still the place to go.
+  const asked = query === request.query && wanted.row < rows.length ? wanted : undefined;
+  const { row, nth = 0 } = matchAt(counts, position) ?? asked ?? {};
 
   const begin = useEffectEvent(({ query: given, entryId }: FindRequest) => {
     if (given !== undefined) setQuery(given);

@@ -1,6 +1,6 @@
 import { cpSync, existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { expect, send, test } from "../support/app.ts";
+import { composeWith, expect, send, test } from "../support/app.ts";
 import { runCli } from "../support/cli.ts";
 import { tempFolder } from "../support/folders.ts";
 import { ran, replied, said, seedConversation } from "../support/history.ts";
@@ -76,7 +76,9 @@ test("a conversation is renamed, pinned, exported, archived and deleted", async 
   const name = page.getByRole("textbox", { name: "Conversation name" });
   await expect(name).toBeFocused();
   await name.fill("名前");
-  await name.dispatchEvent("keydown", { key: "Enter", isComposing: true, bubbles: true });
+  await composeWith(page, "Enter");
+  await expect(name).toHaveValue("名前山");
+  await name.press("Backspace");
   await name.press("Enter");
   await expect(heading(page)).toContainText("名前");
   await page.keyboard.press("F2");

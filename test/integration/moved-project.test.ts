@@ -5,6 +5,7 @@ import { runCli } from "../support/cli.ts";
 import { tempFolder } from "../support/folders.ts";
 import { follow, startConversation } from "../support/host.ts";
 
+const PATIENCE = { timeout: 20_000 };
 const call = (name: string, input: object) => ({ calls: [{ name, input }] });
 
 async function workedIn() {
@@ -37,7 +38,7 @@ test("--continue follows a renamed folder, and nothing acts on the copy left at 
   expect(afterRead.lastResult).not.toContain(header);
   await resume(moved);
   expect(model.requests.at(-1).raw.match(/moved from/g)).toHaveLength(1);
-  await expect.poll(projectsOf).toEqual([moved]);
+  await expect.poll(projectsOf, PATIENCE).toEqual([moved]);
 });
 
 test("opening the moved folder brings its conversations, there and back, and a copy brings none", async () => {
@@ -46,11 +47,12 @@ test("opening the moved folder brings its conversations, there and back, and a c
   cpSync(project, copy, { recursive: true });
   renameSync(project, moved);
   await host.request("projects.open", { path: copy });
-  expect(await projectsOf()).toEqual([project]);
+  await expect(host.request("history.latest", { project: copy })).rejects.toThrow("no conversation");
 
   await host.request("projects.open", { path: moved });
+  const listed = async () => (await host.request("projects.list", {})).map(({ path }) => path);
+  await expect.poll(listed, PATIENCE).toEqual([moved, copy]);
   expect(await projectsOf()).toEqual([moved]);
-  expect((await host.request("projects.list", {})).map(({ path }) => path)).toEqual([moved, copy]);
   model.push("Here");
   const reopened = await follow(host, conversation.id);
   expect(await reopened.turn("Go on")).toBe("finished");
@@ -58,7 +60,7 @@ test("opening the moved folder brings its conversations, there and back, and a c
 
   renameSync(moved, project);
   await host.request("projects.open", { path: project });
-  expect(await projectsOf()).toEqual([project]);
+  await expect.poll(projectsOf, PATIENCE).toEqual([project]);
 });
 
 test("a folder that went to another disk is located by hand, and later ones at its old path stay", async () => {
@@ -74,7 +76,7 @@ test("a folder that went to another disk is located by hand, and later ones at i
   expect(await resume(moved)).toMatchObject({ status: 0, stdout: "Here\n" });
   mkdirSync(project);
   await runCli(["run", "Fresh"], { home, cwd: project });
-  await expect.poll(projectsOf).toEqual([project, moved]);
+  await expect.poll(projectsOf, PATIENCE).toEqual([project, moved]);
   await expect(host.request("history.locate", { from: project, to: `${moved}/none` })).rejects.toThrow(
     "does not exist",
   );
