@@ -82,7 +82,11 @@ export function createHistory({ context, store }: SessionParts, sessions: OpenSe
     async "history.overview"({ projects, selectedId }) {
       const all = await store.list();
       const byProject = new Map(projects.map(({ path }) => [path, [] as StoredConversation[]]));
-      for (const stored of all) byProject.get(listedUnder(stored))?.push(stored);
+      const byFolder = new Map<string, StoredConversation[] | undefined>();
+      for (const stored of all) {
+        if (!byFolder.has(stored.project)) byFolder.set(stored.project, byProject.get(listedUnder(stored)));
+        byFolder.get(stored.project)?.push(stored);
+      }
       const selected = all.find(({ id }) => id === selectedId);
       return {
         projects: projects.map(({ path, limit, archivedLimit }) => ({

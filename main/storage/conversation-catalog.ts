@@ -10,6 +10,8 @@ import { readSummary, saveSummary } from "./conversation-summary.ts";
 import { followMoves, type Move } from "./places.ts";
 
 const SLICE_MS = 4;
+/** Logs without a summary are read several at a time, since each read is mostly waiting. */
+const READ_TOGETHER = 16;
 /** A process that is killed says nothing, so its conversation is looked at again this often. */
 const RECHECK_MS = 2000;
 
@@ -87,17 +89,22 @@ export class ConversationCatalog {
     if (changed?.size === 0) return this.#sorted;
     this.#changed = this.#watcher && new Set();
     let pausedAt = performance.now();
-    for (const id of changed ?? new Set([...this.#known.keys(), ...(await this.#ids())])) {
-      const conversation = await this.#describe(id, moves);
-      if (conversation) this.#known.set(id, conversation);
-      else this.#known.delete(id);
-      if (conversation?.lockedBy) this.#keepAnEyeOn(id, conversation.lockedBy);
+    const ids = [...(changed ?? new Set([...this.#known.keys(), ...(await this.#ids())]))];
+    for (let start = 0; start < ids.length; start += READ_TOGETHER) {
+      await Promise.all(ids.slice(start, start + READ_TOGETHER).map((id) => this.#update(id, moves)));
       if (performance.now() - pausedAt < SLICE_MS) continue;
       await yieldToEvents();
       pausedAt = performance.now();
     }
     this.#sort(changed);
     return this.#sorted;
+  }
+
+  async #update(id: string, moves: Move[]): Promise<void> {
+    const conversation = await this.#describe(id, moves);
+    if (conversation) this.#known.set(id, conversation);
+    else this.#known.delete(id);
+    if (conversation?.lockedBy) this.#keepAnEyeOn(id, conversation.lockedBy);
   }
 
   /** Starts from the old order where there is one, since sorting what is nearly sorted takes one pass. */

@@ -1,7 +1,7 @@
 import { decodeHTMLStrict } from "entities/decode";
 import type { MarkedToken, Token } from "marked";
 import { fold, offsetsOf } from "../../main/protocol/matching.ts";
-import { textOf } from "../../main/protocol/text.ts";
+import { textOf, wordsOf } from "../../main/protocol/text.ts";
 import { subjectOf } from "../../main/protocol/views/subject.ts";
 import type { CallRow, Row } from "../conversation/rows.ts";
 import { lex } from "../markdown/lex.ts";
@@ -31,7 +31,7 @@ function sourceOf(row: Row): unknown {
 function shownIn(row: Row): string {
   switch (row.kind) {
     case "user":
-      return textOf(row.content);
+      return wordsOf(row.content);
     case "text":
     case "reasoning":
       return rendered(row.text);

@@ -117,7 +117,9 @@ test("search jumps to the message, and find reaches what is off screen or folded
   const [home, folder] = [tempHome(model.config()), tempFolder()];
   const filler = Array.from({ length: 150 }, (_, n) => [said(`Question ${n}`), replied(`Answer ${n}\n\nMore`)]).flat();
   const lines = "line\n".repeat(300);
+  const paste = { type: "attachment", kind: "paste", name: "Pasted text", text: `${lines}Cafe Menu` };
   const marks = [
+    { type: "user", content: [paste] },
     replied("Plain", "On the cafe menu"),
     replied("The **Café** menu"),
     ran("cat", `${lines}CAFÉ MENU\n${lines}`),
@@ -134,10 +136,11 @@ test("search jumps to the message, and find reaches what is off screen or folded
   await expect(find).toBeFocused();
   await find.fill("cafe menu");
   const steps = [
-    ["", "2 of 3", "text: Café menu"],
-    ["Enter", "3 of 3", "call: CAFÉ MENU"],
-    ["Enter", "1 of 3", "reasoning: cafe menu"],
-    ["Shift+Enter", "3 of 3", "call: CAFÉ MENU"],
+    ["", "2 of 4", "reasoning: cafe menu"],
+    ["Enter", "3 of 4", "text: Café menu"],
+    ["Enter", "4 of 4", "call: CAFÉ MENU"],
+    ["Enter", "1 of 4", "user: Cafe Menu"],
+    ["Shift+Enter", "4 of 4", "call: CAFÉ MENU"],
   ];
   for (const [key, position, match] of steps) {
     if (key) await find.press(key);
