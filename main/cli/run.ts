@@ -32,6 +32,8 @@ export async function run(args: string[]): Promise<number> {
   const project = projectPath(values.cwd);
   const prompt = await readPrompt(positionals);
 
+  // Past a file-size limit a write should fail, not kill. Node sees to that only until a library has listened here.
+  process.on("SIGXFSZ", () => {});
   const host = createHost({
     environment: process.env,
     interactive: false,

@@ -298,6 +298,8 @@ describe("a conversation that is idle and out of sight", () => {
       return heapUsed + external;
     };
     const afterTen = await heapAfter(10);
-    expect((await heapAfter(40)) - afterTen).toBeLessThan(15_000_000);
+    await heapAfter(40);
+    // Buffers are freed some time after a collection.
+    await expect.poll(async () => (await heapAfter(0)) - afterTen, PATIENCE).toBeLessThan(15_000_000);
   });
 });

@@ -1,8 +1,9 @@
 import fc from "fast-check";
 import { marked } from "marked";
 import { expect, test } from "vitest";
-import { fenced, harmless, plainLine } from "../../main/history/markdown-text.ts";
+import { harmless, plainLine } from "../../main/history/markdown-text.ts";
 import { fold, spansOf } from "../../main/protocol/matching.ts";
+import { fenced } from "../../main/protocol/text.ts";
 
 const OPTIONS = { seed: 7, numRuns: 1500 };
 const from = (pieces: string[]) => fc.array(fc.constantFrom(...pieces), { maxLength: 14 }).map((each) => each.join(""));
