@@ -1,5 +1,6 @@
 import { parseCommand, WINDOW_COMMANDS, type WindowCommand } from "../../main/protocol/commands.ts";
 import { type Selection, select } from "../app/navigation.ts";
+import { isQuickPrompt } from "../app/page.ts";
 import { request } from "../host/client.ts";
 import { openConversationSearch } from "../search/open.ts";
 import { openSettings } from "../settings/open.ts";
@@ -14,7 +15,8 @@ function goTo(target: Selection, text: string): void {
 
 const HANDLERS: Record<WindowCommand, (target: Selection, argument: string) => unknown> = {
   new: ({ project }, text) => goTo({ project, conversationId: null }, text),
-  resume: (_, query) => openConversationSearch(query),
+  resume: (_, query) =>
+    isQuickPrompt ? request("desktop.showMain", { action: "searchConversations" }) : openConversationSearch(query),
   async fork({ project, conversationId: id }, text) {
     if (id === null) throw new Error("There is nothing to fork yet.");
     goTo({ project, conversationId: (await request("conversations.fork", { id })).id }, text);

@@ -180,3 +180,26 @@ test("the finder, a reply and a terminal each open a file at its line", async ({
   await page.mouse.up();
   await expectLine(77);
 });
+
+test("the window carries out its own commands, and none of them reaches the model", async ({ launch, model }) => {
+  model.push("Once.");
+  const { page } = await launch({ folder: tempFolder() });
+  await send(page, "Original question");
+  await expect(page.getByText("Once.")).toBeVisible();
+  await send(page, "/jobs");
+  await expect(page.getByText("This conversation has no jobs")).toBeVisible();
+  await send(page, "/fork !not typed here");
+  await expect(boxOf(page)).toHaveValue(" !not typed here");
+  await expect(page.getByRole("navigation").getByText("Original question")).toHaveCount(2);
+  for (const [command, shown] of [
+    ["/resume original", "Original question"],
+    ["/ssh", "SSH hosts"],
+    ["/settings", "Providers"],
+  ]) {
+    await send(page, command);
+    await expect(page.getByRole("dialog")).toContainText(shown);
+    await page.keyboard.press("Escape");
+    await expect(page.getByRole("dialog")).toBeHidden();
+  }
+  expect(model.requests).toHaveLength(1);
+});
