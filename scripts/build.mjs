@@ -3,7 +3,7 @@ import { chmodSync, readdirSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import react from "@vitejs/plugin-react";
 import manifest from "../package.json" with { type: "json" };
-import { bundle, bundleForNode } from "./bundle.mjs";
+import { bundle, bundleForNode, LICENCES } from "./bundle.mjs";
 import { fail, root } from "./setup/commands.mjs";
 
 /** Each `NAME.worker.ts` becomes `dist/workers/NAME.worker.js`, which can be started as a thread or a process. */
@@ -39,6 +39,7 @@ const targets = {
       build: {
         target: "chrome140",
         outDir: "../dist/renderer",
+        license: LICENCES,
         emptyOutDir: true,
         assetsInlineLimit: 0,
         modulePreload: { polyfill: false },

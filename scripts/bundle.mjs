@@ -2,6 +2,9 @@ import { build } from "vite";
 import manifest from "../package.json" with { type: "json" };
 import { root } from "./setup/commands.mjs";
 
+/** The licences of all that is bundled, which the minifier strips from the code. */
+export const LICENCES = { fileName: "licences.md" };
+
 /** @param {import("vite").InlineConfig} config */
 export function bundle(config) {
   return build({ root, configFile: false, logLevel: "warn", ...config });
@@ -21,12 +24,15 @@ export function bundleForNode(input, outDir, { external = [], format = "es" } = 
       ssr: true,
       target: "node20",
       outDir,
+      license: LICENCES,
       rolldownOptions: {
         input,
         // web-tree-sitter holds an `eval` that only modules with embedded JavaScript reach.
         checks: { eval: false },
         output: {
           format,
+          // Electron would take a user's .asar file for a folder, and fail to read, copy or delete it.
+          intro: ({ isEntry }) => (isEntry ? "process.noAsar=true;" : ""),
           dynamicImportInCjs: false,
           entryFileNames: "[name].js",
           chunkFileNames: "[name]-[hash].js",

@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import { open, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { codeOf, messageOf, UsageError } from "../protocol/errors.ts";
-import { isFromUser } from "../storage/conversation-summary.ts";
+import { namingEntry } from "../storage/conversation-summary.ts";
 import { realPath } from "../storage/real-path.ts";
 import type { SlashCommand } from "./commands.ts";
 
@@ -19,7 +19,7 @@ export function exportCommand(markdownOf: (id: string) => Promise<{ fileName: st
     description: "Save this conversation as Markdown",
     argumentHint: "[file or folder]",
     async run(argument, scope) {
-      if (!scope.entries().some(isFromUser))
+      if (!namingEntry(scope.entries()))
         throw new UsageError("There is nothing to export yet. On the command line, add --continue.");
       const { fileName, text } = await markdownOf(scope.conversationId);
       const target = realPath(scope.project, argument.replace(/^(["'])(.*)\1$/, "$2") || ".");

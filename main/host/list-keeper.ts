@@ -3,7 +3,7 @@ import { complete } from "../agent/complete.ts";
 import type { ConversationEvent, TurnOutcome } from "../protocol/conversation.ts";
 import { textOf, wordsOf } from "../protocol/text.ts";
 import { type Details, readDetails } from "../storage/conversation-details.ts";
-import { isFromUser, saveSummary, titleFrom } from "../storage/conversation-summary.ts";
+import { namingEntry, saveSummary, titleFrom } from "../storage/conversation-summary.ts";
 import type { Session, SessionParts } from "./session.ts";
 
 const QUOTED_LENGTH = 2000;
@@ -20,7 +20,7 @@ export function createListKeeper({ context, store }: SessionParts, isWatched: (i
 
   function follow(session: Session, event: ConversationEvent): void {
     const { id, entries } = session.transcript.state;
-    if (event.type === "entry" && event.entry === entries.find(isFromUser)) {
+    if (event.type === "entry" && event.entry === namingEntry(entries)) {
       saveSummary(session.scope.directory, session.origin, entries);
       store.touch(id);
     }

@@ -4,11 +4,6 @@ import { once } from "node:events";
 const TIME_LIMIT_SECONDS = 30;
 const KEPT_ERROR_CHARACTERS = 2000;
 
-/** A program cannot be started from inside an asar archive, so the packager puts a copy beside it. */
-export function unpacked(path: string): string {
-  return path.replace(/\.asar(?=[\\/]node_modules[\\/])/, ".asar.unpacked");
-}
-
 export interface Run {
   cwd: string;
   signal: AbortSignal;
@@ -27,7 +22,7 @@ export class PatternError extends Error {}
 export async function ripgrep(args: string[], run: Run, take: (piece: string) => boolean): Promise<string | undefined> {
   const { cwd, signal, input } = run;
   const { rgPath } = await import("@vscode/ripgrep");
-  const child = spawn(unpacked(rgPath), ["--no-config", "--null", "--path-separator=/", ...args], {
+  const child = spawn(rgPath, ["--no-config", "--null", "--path-separator=/", ...args], {
     cwd,
     signal,
     timeout: TIME_LIMIT_SECONDS * 1000,

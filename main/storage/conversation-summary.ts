@@ -23,7 +23,7 @@ export function readSummary(directory: string): Summary | undefined {
 
 /** Undefined, and nothing is saved, until the branch holds a message. */
 export function saveSummary(directory: string, from: Origin, branch: readonly Entry[]): Summary | undefined {
-  const first = branch.find(isFromUser);
+  const first = namingEntry(branch);
   if (!first) return undefined;
   const words = first.type === "shell" ? `!${first.command}` : wordsOf(first.content);
   const made = summary.parse({ ...from, version: 1, title: titleFrom(words) || "Attachments" });
@@ -35,8 +35,9 @@ export function saveSummary(directory: string, from: Origin, branch: readonly En
   return made;
 }
 
-export function isFromUser(entry: Entry) {
-  return entry.type === "user" || entry.type === "shell";
+/** The first message. Until there is one, the first command, such as a worktree's set-up. */
+export function namingEntry(branch: readonly Entry[]) {
+  return branch.find((entry) => entry.type === "user") ?? branch.find((entry) => entry.type === "shell");
 }
 
 /** The first line that says something, so not a code fence or a rule. */

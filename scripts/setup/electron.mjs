@@ -20,7 +20,7 @@ const dist = join(npmPackage, "dist");
 export function installElectron() {
   if (!process.env.ELECTRON_OVERRIDE_DIST_PATH) {
     if (!fs.existsSync(join(dist, "version"))) download();
-    if (fs.lstatSync(dist).isSymbolicLink()) {
+    if (isStandIn()) {
       console.error(
         `Electron's own download failed, so this checkout uses Electron ${STAND_IN.version} from conda-forge.\n` +
           "It is for development and tests, not for releases. Delete node_modules/electron/dist to try again.",
@@ -28,6 +28,10 @@ export function installElectron() {
     }
   }
   return String(createRequire(import.meta.url)("electron"));
+}
+
+export function isStandIn() {
+  return Boolean(fs.lstatSync(dist, { throwIfNoEntry: false })?.isSymbolicLink());
 }
 
 function download() {

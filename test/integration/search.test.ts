@@ -3,7 +3,6 @@ import { closeSync, mkdirSync, symlinkSync, writeFileSync, writeSync } from "nod
 import { join } from "node:path";
 import iconv from "iconv-lite";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { unpacked } from "../../main/search/ripgrep.ts";
 import { bytes, fileTools, headerOf } from "../support/file-tools.ts";
 import { git, tempFolder } from "../support/folders.ts";
 import { startConversation } from "../support/host.ts";
@@ -140,11 +139,6 @@ describe("search", () => {
     expect(await search(tools, "FAIL", { path: url })).toBe("(artifact://0)\n 1:ok\n*2:FAIL x");
     writeFileSync(tools.path("big"), `${`${"x".repeat(99)}\n`.repeat(200_000)}FAIL\n`);
     expect(await search(tools, "FAIL")).toMatch(/too large to edit.*\*200001:FAIL/s);
-  });
-
-  test("starts ripgrep from beside a packaged app's archive", () => {
-    expect(unpacked("/opt/app.asar/node_modules/rg")).toBe("/opt/app.asar.unpacked/node_modules/rg");
-    expect(unpacked("/opt/app.asar.unpacked/node_modules/rg")).toBe("/opt/app.asar.unpacked/node_modules/rg");
   });
 });
 
