@@ -44,6 +44,6 @@ export function wrapInDeb() {
     `Description: ${linux.synopsis}\n ${manifest.description}`,
   ]);
   const file = `release/${manifest.name}-${manifest.version}-linux-amd64.deb`;
-  run(["dpkg-deb", "--root-owner-group", "-Zgzip", "-z6", "--build", tree, file]);
+  run(["dpkg-deb", "--root-owner-group", "-Zgzip", "-z1", "--build", tree, file]);
   rmSync(tree, { recursive: true });
 }

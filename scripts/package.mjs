@@ -25,7 +25,10 @@ async function packageOffline(targets) {
   const version = readFileSync(join(electron, "version"), "utf8").trim();
   const runtime = [`--config.electronDist=${electron}`, `--config.electronVersion=${version}`];
   const others = targets.filter((target) => target !== "deb" && target !== "dir");
-  run([...builder, "--linux", "dir", ...others, ...runtime], { ELECTRON_BUILDER_7ZIP_PATH: "/usr/bin/7za" });
+  run([...builder, "--linux", "dir", ...others, ...runtime], {
+    ELECTRON_BUILDER_7ZIP_PATH: "/usr/bin/7za",
+    ELECTRON_BUILDER_COMPRESSION_LEVEL: "1",
+  });
   if (targets.includes("deb")) (await import("./deb.mjs")).wrapInDeb();
   console.error(`These packages hold the stand-in Electron ${version}. Do not release them.`);
 }

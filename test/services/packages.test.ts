@@ -124,7 +124,7 @@ describe.runIf(process.platform === "linux" && process.getuid() === 0)(
 
     test("`belay run` does the main job when installed from a git URL", async () => {
       const url = `git+${pathToFileURL(within("source"))}`;
-      await run(["npm", "install", "--global", `--prefix=${within("cloned")}`, url], top);
+      await run(["npm", "install", "--global", "--install-links", `--prefix=${within("cloned")}`, url], top);
       await doesTheMainJob(within("cloned/bin/belay"));
     });
   },

@@ -22,7 +22,7 @@ const PROBES: [string, object, RegExp][] = [
   ["eval", { language: "py", code: "6 * 7" }, /42/],
   ["write", { path: "broken.py", content: "def (:\n" }, /syntax|parse/i],
   ["read", { path: "notes.asar" }, /only text/],
-  ["render_mermaid", { source: "graph LR\n  Left --> Right" }, /Left[^\n]+Right/],
+  ["render_mermaid", { mermaid: "graph LR\n  Left --> Right" }, /Left[^\n]+Right/],
 ];
 
 export const SETTINGS = { tools: { approvalMode: "auto", commands: [{ match: "touch forbidden", policy: "deny" }] } };
