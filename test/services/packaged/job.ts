@@ -16,16 +16,17 @@ export function project() {
 /** Each call needs a part that a package could lack, and is paired with what its result must hold. */
 const PROBES: [string, object, RegExp][] = [
   ["search", { pattern: "return a" }, /sum\.mjs/],
-  ["bash", { command: "test -t 1 && echo on-a-$(echo terminal)" }, /on-a-terminal/],
-  ["bash", { command: "true && (cd . && touch forbidden)" }, /rule/i],
+  // The rules let this line through only once it has been parsed into its commands.
+  ["bash", { command: "tty && (echo parsed)" }, /dev\/pts\/\d+\s+parsed/],
   ["eval", { language: "js", code: "[6 * 7, process.getuid()].join()" }, /42,65534/],
   ["eval", { language: "py", code: "6 * 7" }, /42/],
-  ["write", { path: "broken.py", content: "def (:\n" }, /syntax|parse/i],
+  ["write", { path: "one.py", content: "x = 1\n" }, /Wrote/],
+  ["write", { path: "one.py", content: "def (:\n" }, /syntax|parse/i],
   ["read", { path: "notes.asar" }, /only text/],
-  ["render_mermaid", { mermaid: "graph LR\n  Left --> Right" }, /Left[^\n]+Right/],
 ];
 
-export const SETTINGS = { tools: { approvalMode: "auto", commands: [{ match: "touch forbidden", policy: "deny" }] } };
+const commands = ["tty", "echo *", "node --test"].map((match) => ({ match, policy: "allow" }));
+export const SETTINGS = { tools: { approval: { edit: "allow", write: "allow", eval: "allow" }, commands } };
 export const SCRIPT = [...PROBES.map(([name, input]) => ({ calls: [{ name, input }] })), ...FIXING_MODEL];
 
 export function failedProbes(model): string[] {

@@ -29,7 +29,7 @@ test("the packaged app does the main job, and connects to nothing but the model"
     const page = await app.firstWindow();
     await page.getByRole("textbox", { name: "Message" }).pressSequentially("wrnog spelign ");
     await send(page, PROMPT);
-    await expect(page.getByText("The test passes now.")).toBeVisible({ timeout: 120_000 });
+    await expect(page.getByText("The test passes now.")).toBeVisible({ timeout: 60_000 });
     await page.getByRole("button", { name: "Terminal", exact: true }).click();
     await expect(page.locator(".xterm").last()).toContainText("$ ");
     await page.getByRole("button", { name: "Settings" }).click();
