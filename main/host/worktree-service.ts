@@ -24,7 +24,7 @@ import { runUserCommand } from "./user-shell.ts";
 /** Below the range that systems hand out by themselves. */
 const FIRST_PORT = 20_000;
 const PORTS_EACH = 10;
-const STALE = ["worktrees.list", "worktrees.options", "projects.status", "history.overview"] as const;
+const STALE = ["worktrees.list", "worktrees.options", "projects.status", "history.overview", "git.changes"] as const;
 
 type StartRequest = z.output<(typeof worktreeMethods)["worktrees.start"]["params"]>;
 

@@ -74,6 +74,8 @@ describe("starting", () => {
     expect(ran.text).toContain(`${folder} 20000`);
     expect(git(folder, "status", "--porcelain")).toBe(" D b.txt\n?? new.txt\n");
     expect(stateOf(project)).toEqual(before);
+    const { files } = await host.request("changes.list", { id, scope: "turn" });
+    expect(files.map(({ path }) => path).sort()).toEqual(["b.txt", "new.txt"]);
     expect(model.requests[0].system).toContain(`Project folder: ${folder}`);
     expect(await host.request("conversations.list", { project })).toMatchObject([{ id, project }]);
     const { projects } = await host.request("history.overview", {
