@@ -36,7 +36,9 @@ export class Desktop {
     home: string,
   ) {
     const state = new WindowState(home, log);
-    this.#windows = new Windows(state, log).on("mainOpened", (window) => this.#watch(window));
+    this.#windows = new Windows(state, log)
+      .on("mainOpened", (window) => this.#watchMain(window))
+      .on("quickOpened", (window) => this.#watchQuick(window));
     this.#activity = new Activity(host);
     this.#quitting = new Quitting(host, this.#activity, async () => {
       await Promise.all([state.flush(), host.close().catch(log.fault)]);
@@ -112,7 +114,7 @@ export class Desktop {
     this.#windows.setReach(this.#reach);
   }
 
-  #watch(main: BrowserWindow): void {
+  #watchMain(main: BrowserWindow): void {
     // The quick prompt is for when the user is in another app. Until they have been, it costs nothing.
     main.on("blur", () => this.#warmQuick());
     main.on("close", (event) => {
@@ -123,6 +125,20 @@ export class Desktop {
     main.on("closed", () => {
       this.#warmQuick();
       void this.#sayItStays();
+    });
+  }
+
+  #watchQuick(quick: BrowserWindow): void {
+    quick.on("close", (event) => {
+      if (this.#quitting.begun) return;
+      event.preventDefault();
+      quick.hide();
+    });
+    // With nothing left on screen and no way back, the app must not linger unseen.
+    quick.on("hide", async () => {
+      if (this.#quitting.begun || this.#windows.main || this.#outlivesWindow()) return;
+      await this.#quitting.request();
+      await this.open({});
     });
   }
 

@@ -12,6 +12,8 @@ function prepareElectron(): void {
   declarePageScheme();
   // The quick prompt then shares the main window's process, at a fraction of the memory of its own.
   app.commandLine.appendSwitch("process-per-site");
+  // Windows shows notifications only under the id that the installer registered.
+  if (process.platform === "win32") app.setAppUserModelId("app.belay.desktop");
   // Spares Electron the building of its default menu.
   Menu.setApplicationMenu(null);
 }

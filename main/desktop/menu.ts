@@ -26,6 +26,7 @@ const VIEW: Item[] = [
   "openPalette",
   LINE,
   "toggleSidebar",
+  "toggleChanges",
   "toggleTerminal",
   LINE,
   "zoomIn",
@@ -41,6 +42,7 @@ const GO: Item[] = [
   "nextWaiting",
   "goToApproval",
   LINE,
+  "findFile",
   "searchConversations",
 ];
 const PLACED: Item[] = [...APP, ...FILE, ...VIEW, ...GO, ...HELP, ...JUMP_ACTIONS, "moveToMain"];

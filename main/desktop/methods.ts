@@ -34,8 +34,8 @@ export function desktopHandlers(sender: WebContents, windows: Windows, run: RunA
     },
     "desktop.run": ({ id }) => run(id),
     "desktop.showMain": ({ place, draft, action }) => {
-      windows.hideQuick();
       windows.showMain(place && { type: "show", place, draft });
+      windows.hideQuick();
       if (action) run(action);
     },
     "desktop.fitQuick": ({ tall }) => windows.fitQuick(tall),

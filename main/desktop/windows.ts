@@ -12,11 +12,11 @@ import type { Log } from "./log.ts";
 import { type PageName, PageWindow } from "./page-window.ts";
 import type { WindowState } from "./window-state.ts";
 
-const QUICK = { width: 700, height: 380, tallHeight: 680 };
+const QUICK = { width: 700, height: 424, tallHeight: 680 };
 const ON_MAC = process.platform === "darwin";
 
 /** The main window and the quick prompt. Each is made when it is first wanted. */
-export class Windows extends EventEmitter<{ mainOpened: [BrowserWindow] }> {
+export class Windows extends EventEmitter<{ mainOpened: [BrowserWindow]; quickOpened: [BrowserWindow] }> {
   #main: PageWindow | undefined;
   #quick: PageWindow | undefined;
   #reach: Reach | undefined;
@@ -104,6 +104,7 @@ export class Windows extends EventEmitter<{ mainOpened: [BrowserWindow] }> {
       // A panel takes the keyboard without raising the app's other windows, and floats over full-screen apps.
       ...(ON_MAC && { type: "panel" }),
     });
+    this.emit("quickOpened", this.#quick.window);
     return this.#quick;
   }
 

@@ -15,7 +15,7 @@ import { deferred } from "../ui/deferred.tsx";
 import { EmptyState } from "../ui/feedback.tsx";
 import { useStore } from "../ui/store.ts";
 import { showError, Toasts } from "../ui/toasts.tsx";
-import { moveToMain, showInMain, useEscapeToDismiss } from "./leaving.ts";
+import { hide, moveToMain, showInMain, useEscapeToDismiss } from "./leaving.ts";
 import { QuickBar } from "./QuickBar.tsx";
 import styles from "./QuickPrompt.module.css";
 import { useTarget } from "./target.ts";
@@ -33,6 +33,7 @@ export function QuickPrompt() {
   useSettingsInMain();
   useRoomFor(Boolean(selected?.conversationId));
   useAction("newConversation", startConversation);
+  useAction("closeConversation", hide);
   useAction("openFolder", pickFolders);
   useAction("openPalette", () => setPicking(true));
   useAction("moveToMain", moveToMain);

@@ -16,12 +16,14 @@ const BARE = `const { app, BrowserWindow } = require("electron");
 app.disableHardwareAcceleration();
 app.whenReady().then(() => new BrowserWindow({ width: 1280, height: 840 }).loadURL("data:text/html,<textarea>"));`;
 
-/** Proportional set size, which counts a page that processes share only once. */
+/** Proportional set size, and the part of it that is not files, which other running copies of Electron share. */
 async function mebibytes(app) {
   await sleep(SETTLE_MS);
   const pids = await app.evaluate(({ app }) => app.getAppMetrics().map(({ pid }) => pid));
-  const sizes = pids.map((pid) => Number(/^Pss: +(\d+)/m.exec(readFileSync(`/proc/${pid}/smaps_rollup`, "utf8"))[1]));
-  return sizes.reduce((sum, size) => sum + size) / 1024;
+  const rollups = pids.map((pid) => readFileSync(`/proc/${pid}/smaps_rollup`, "utf8")).join("");
+  const total = (field: string) =>
+    [...rollups.matchAll(new RegExp(`^${field}: +(\\d+)`, "gm"))].reduce((sum, [, size]) => sum + size / 1024, 0);
+  return { all: total("Pss"), own: total("Pss") - total("Pss_File") };
 }
 
 async function bareMemory() {
@@ -70,7 +72,13 @@ const display = await startDisplay();
 const model = await startModel();
 const [home, project] = [tempHome(model.config()), tempFolder()];
 const bare = await bareMemory();
-const row = (state: string, size: number) => ({ State: state, "MiB (PSS)": size, "Times bare": size / bare });
+const row = (state: string, { all, own }) => ({
+  State: state,
+  "PSS, MiB": all,
+  "Times bare": all / bare.all,
+  "Without files, MiB": own,
+  "Times bare, without files": own / bare.own,
+});
 
 const { app, page } = await launch();
 const memory = [row("Bare Electron", bare), row("Main window", await mebibytes(app))];

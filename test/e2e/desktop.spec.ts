@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, rmdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { composeWith, drop, expect, send } from "../support/app.ts";
 import { held, onWindow, pageOf, recordDesktop, shortcutIsBound, test } from "../support/desktop.ts";
@@ -37,6 +37,17 @@ test("dropped folders open whatever their names, a link opens its target, and a 
   expect(await projectsOf(page)).toEqual(["big", ...names.toReversed()]);
   await expect(page.getByRole("navigation")).toContainText(names[2]);
   await expect(page.getByRole("alert")).toContainText("a.txt is a file");
+});
+
+test("a dropped folder that cannot be read is reported", async ({ launch }) => {
+  test.skip(process.getuid() === 0, "Root can read every folder");
+  const locked = join(tempFolder(), "locked");
+  mkdirSync(locked, { mode: 0 });
+  const { page } = await launch();
+  await expect(page.getByRole("heading", { name: "Open a project" })).toBeVisible();
+  await drop(page, [locked]);
+  await expect(page.getByRole("alert")).toContainText(`no permission to read ${locked}`);
+  rmdirSync(locked);
 });
 
 test("the palette and the menus reach actions, conversations, projects and settings", async ({ launch, model }) => {
@@ -157,7 +168,12 @@ test("a page that crashes comes back with its approval and draft, and the log te
   await send(page, "A private wish");
   await expect(page.getByRole("button", { name: "Allow once" })).toBeEnabled();
   await boxOf(page).fill("Half a thought");
-  await page.getByRole("button", { name: "Deny" }).hover();
+  // The hidden quick prompt shares the process.
+  await pickInMenu(app, "quickPrompt");
+  const quick = await pageOf(app, "quick");
+  await boxOf(quick).fill("Another");
+  await quick.getByRole("button", { name: "Hide" }).click();
+  const quickWindow = await app.browserWindow(quick);
 
   // Playwright never takes up a crashed page again.
   const window = await app.browserWindow(page);
@@ -173,6 +189,9 @@ test("a page that crashes comes back with its approval and draft, and the log te
   await expect.poll(() => inPage(`Boolean(${allow})`)).toBe(true);
   await inPage(`${allow}.click()`);
   await expect.poll(() => inPage("document.body.innerText")).toMatch(/A private wish.*Done\./s);
+
+  const quickDraft = ({ webContents }) => webContents.executeJavaScript(`document.querySelector("textarea")?.value`);
+  await expect.poll(() => quickWindow.evaluate(quickDraft)).toBe("Another");
 
   const log = () => readFileSync(join(home, "logs/belay.log"), "utf8");
   await expect.poll(log).toContain("The main page ended: killed");

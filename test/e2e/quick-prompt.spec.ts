@@ -3,6 +3,7 @@ import { basename, join } from "node:path";
 import { composeWith, drop, expect, send } from "../support/app.ts";
 import { runCli } from "../support/cli.ts";
 import {
+  held,
   onWindow,
   pageOf,
   QUICK_TITLE,
@@ -110,6 +111,36 @@ test("the running app answers belay --quick, leaves the window's draft alone, an
 
   const closed = app.waitForEvent("close");
   await runCli(["--quit"], { home, environment: display.environment });
+  await closed;
+});
+
+test("a question is announced as one, leads back to the prompt, and is answered there", async ({ launch, model }) => {
+  const asking = held({ calls: [{ name: "ask", input: { question: "Which colour?", choices: ["Red", "Green"] } }] });
+  model.push(asking.step, "Green it is.");
+  const { app, page: quick } = await launch({ flags: ["--quick"], folder: tempFolder() });
+  await shortcutIsBound(app);
+  await recordDesktop(app);
+  await send(quick, "Paint it");
+  await expect(quick.getByRole("button", { name: "Stop", exact: true })).toBeVisible();
+  await onWindow(app, quick, "close");
+  await expect.poll(() => shownWindows(app)).toEqual([]);
+  asking.release();
+  await expect.poll(() => app.evaluate(() => desktop.notifications[0]?.title)).toBe("Belay has a question");
+  await expect
+    .poll(() => app.evaluate(() => desktop.menu?.items.map(({ label }) => label)))
+    .toContain("Answer a question: Paint it");
+
+  await app.evaluate(() => desktop.notifications[0].emit("click"));
+  await expect.poll(() => shownWindows(app)).toEqual([QUICK_TITLE]);
+  await quick.getByRole("button", { name: "Green" }).click();
+  await expect(quick.getByText("Green it is.")).toBeVisible();
+  expect(model.requests[1].results[0]).toContain("Green");
+});
+
+test("where the app is not to stay, dismissing its only window quits", async ({ launch }) => {
+  const { app, page } = await launch({ flags: ["--quick"], settings: { desktop: { keepRunning: false } } });
+  const closed = app.waitForEvent("close");
+  await page.getByRole("button", { name: "Hide" }).click({ noWaitAfter: true });
   await closed;
 });
 
