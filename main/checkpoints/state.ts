@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import * as z from "zod";
 import { changeSource } from "../protocol/methods/changes.ts";
 
-export const unsavedCause = z.enum(["ignored", "large", "unreadable", "special", "limit", "git", "lost"]);
+const unsavedCause = z.enum(["ignored", "large", "unreadable", "special", "limit", "git", "lost"]);
 
 export type UnsavedCause = z.infer<typeof unsavedCause>;
 
@@ -17,7 +17,7 @@ export const UNSAVED: Record<UnsavedCause, string> = {
 };
 
 /** What is at one path. */
-export const fileState = z.discriminatedUnion("kind", [
+const fileState = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("absent") }),
   z.object({ kind: z.literal("file"), hash: z.string().regex(/^[0-9a-f]{64}$/), mode: z.int() }),
   z.object({ kind: z.literal("link"), target: z.string() }),

@@ -15,8 +15,8 @@ import { markerOf } from "./turn-marker.ts";
 import type { UndoHandlers } from "./undo.ts";
 
 const WRITES_ANYWHERE = /^(bash|eval|job|mcp__.*)$/;
-/** By then the turn's first request is on its way. */
-const EARLY_DELAY_MS = 50;
+/** By then the turn's first request is on its way, and a turn that is over at once has cost nothing. */
+const EARLY_DELAY_MS = 150;
 
 /** Checkpoints, undo and evidence. None of it is loaded before a call that can write, or a question about one. */
 export function createCheckpoints(parts: RecordingParts, use: (id: string) => Promise<Session>) {

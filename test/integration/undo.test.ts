@@ -208,3 +208,15 @@ test("evidence holds for exactly the files that were tested, and a hidden exit c
   write("b.js", "1");
   expect((await ask("changes.evidence"))[0].changedSince).toEqual([]);
 });
+
+test("a job's changes count even after its call has returned, and a user's save meanwhile is not reverted", async () => {
+  const { turn, undo, read, write, project } = await startUndoable({ files: { "a.txt": "a" } });
+  const job = bash("until [ -e go ]; do sleep 0.05; done; echo job > a.txt", { background: true });
+  await turn(job, async () => {
+    write("go", "mine");
+    await vi.waitUntil(() => read("a.txt") === "job\n", 30_000);
+    return "Started.";
+  });
+  expect(await undo()).toContain("Left alone: go (uncertain origin");
+  expect([read("a.txt"), existsSync(join(project, "go"))]).toEqual(["a", true]);
+});
