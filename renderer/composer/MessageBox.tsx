@@ -113,4 +113,6 @@ function useFocusOnRequest(): void {
     box.current?.focus();
     box.current?.setSelectionRange(box.current.value.length, box.current.value.length);
   }, [requests]);
+  // The end of the launch, in a profile or the benchmark.
+  useLayoutEffect(() => void performance.mark("composer"), []);
 }

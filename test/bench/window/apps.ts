@@ -1,0 +1,35 @@
+import { existsSync } from "node:fs";
+import { createRequire } from "node:module";
+import { fileURLToPath } from "node:url";
+import { tempFolder } from "../../support/folders.ts";
+
+export interface App {
+  executablePath: string;
+  args: string[];
+}
+
+const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+const PACKAGED = `${ROOT}release/linux-unpacked/belay-desktop`;
+const ELECTRON = createRequire(import.meta.url)("electron");
+
+export const isPackaged = existsSync(PACKAGED);
+
+export function belay(project: string): App {
+  return isPackaged
+    ? { executablePath: PACKAGED, args: [project] }
+    : { executablePath: ELECTRON, args: [ROOT, project] };
+}
+
+/** One page with a text box, drawn the way that Belay is on this machine. */
+export function bare(): App {
+  const folder = tempFolder({
+    "index.js": `const { app, BrowserWindow, Menu } = require("electron");
+      const has = (name) => require("fs").existsSync(require("path").join(process.execPath, "..", name));
+      if (has("libEGL.so") && !has("libGLESv2.so")) app.disableHardwareAcceleration();
+      Menu.setApplicationMenu(null);
+      app.whenReady().then(() => new BrowserWindow({ width: 1280, height: 840 }).loadFile("index.html"));`,
+    "index.html": `<textarea placeholder="Message"></textarea>
+      <script>document.querySelector("textarea").focus(); performance.mark("composer")</script>`,
+  });
+  return { executablePath: ELECTRON, args: [folder] };
+}
