@@ -50,7 +50,10 @@ export class Discards {
       name: change.file.path,
       steps: steps.map(({ path, from, to }) => ({ path, from: from && saved.parse(from), left: hashOf(to) })),
     }));
-    await this.#take(repository, steps, refusal);
+    await this.#take(repository, steps, refusal).catch((error) => {
+      if (steps.every((step) => isInPlace(repository, step))) this.#forget(id);
+      throw error;
+    });
     for (const old of this.#ids().filter((other) => Date.now() - Number.parseInt(other, 10) > KEPT_MS))
       this.#forget(old);
   }
@@ -63,7 +66,8 @@ export class Discards {
     return null;
   }
 
-  async restore(repository: Repository, id: string): Promise<void> {
+  /** Returns the name of the file. */
+  async restore(repository: Repository, id: string): Promise<string> {
     const stored = this.#record(id).read();
     if (!stored) throw new Error("That revert has already been undone.");
     const refusal = () =>
@@ -75,6 +79,7 @@ export class Discards {
     });
     await this.#take(repository, steps, refusal);
     this.#forget(id);
+    return stored.name;
   }
 
   async #take(repository: Repository, steps: Step[], refusal: () => Error): Promise<void> {
@@ -129,15 +134,21 @@ function permissionsFor({ before, file }: Change, working: Content | undefined):
   return before?.mode === EXECUTABLE ? plain | ((plain & 0o444) >> 2) : plain;
 }
 
-function assertInPlace({ cwd }: Repository, steps: Step[], refusal: () => Error): void {
-  for (const { path, from } of steps) {
+function isInPlace({ cwd }: Repository, { path, from }: Step): boolean {
+  return hashOf(contentAt(join(cwd, path))) === hashOf(from);
+}
+
+function assertInPlace(repository: Repository, steps: Step[], refusal: () => Error): void {
+  const { cwd } = repository;
+  for (const step of steps) {
+    const { path } = step;
     const absolute = join(cwd, path);
     const real = join(realPath(cwd, dirname(absolute)), basename(absolute));
     const isOutside = relative(cwd, real)
       .split(sep)
       .some((name) => name === ".." || name.toLowerCase() === ".git");
     if (real !== absolute || isOutside) throw new Error(`${path} now leads to ${real}, so it was left alone.`);
-    if (hashOf(contentAt(absolute)) !== hashOf(from)) throw refusal();
+    if (!isInPlace(repository, step)) throw refusal();
   }
 }
 

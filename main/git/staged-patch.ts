@@ -14,7 +14,7 @@ export interface FilePatch {
 export async function stagedPatch(repository: Repository, index: string): Promise<FilePatch[]> {
   const options = { variables: { GIT_INDEX_FILE: index } };
   const compare = (...format: string[]) => [
-    ...["diff-index", "--cached", "--find-renames", "--diff-filter=u", "--no-ext-diff", "--no-textconv"],
+    ...["diff-index", "--cached", "--find-renames", "--no-ext-diff", "--no-textconv"],
     ...[...format, repository.base, "--"],
   ];
   const [fields, patch] = await Promise.all([

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { diffBytes, withoutHunks } from "../checkpoints/bytes-diff.ts";
 import type { CommitPick } from "../protocol/methods/git.ts";
 import { indexLine, isRegular, type TreeEntry } from "./entries.ts";
-import { ask, operationIn, type Repository } from "./repository.ts";
+import { ask, fieldsOf, operationIn, type Repository } from "./repository.ts";
 import { git } from "./run.ts";
 import { byPath, type Change, listChanges, shownChange } from "./uncommitted.ts";
 import { versionsOf } from "./versions.ts";
@@ -16,6 +16,10 @@ export async function stagePicks(repository: Repository, picks: CommitPick[], in
     throw new Error(`This commit concludes a ${operation}, so it takes whole files only.`);
   }
   const picked = await changesFor(repository, picks);
+  await assertSettled(
+    repository,
+    picked.flatMap(({ change, part }) => (part === "all" ? change.path : [])),
+  );
   const inOwnIndex = (args: string[], input?: string) =>
     git(repository, args, { input, variables: { GIT_INDEX_FILE: index } });
 
@@ -37,6 +41,14 @@ export async function stagePicks(repository: Repository, picks: CommitPick[], in
   await inOwnIndex(["update-index", "--add", "--replace", "-z", "--stdin"], wholeFiles);
   // Git has read the files itself, and must have found what the user saw.
   await changesFor(repository, picks);
+}
+
+/** As with git itself, no commit is made past a conflict, such as one that a rebase or a stash has left. */
+async function assertSettled(repository: Repository, pickedWhole: string[]): Promise<void> {
+  const picked = new Set(pickedWhole);
+  const unmerged = await fieldsOf(repository, ["ls-files", "--unmerged", "-z"]);
+  const left = unmerged.map((record) => record.slice(record.indexOf("\t") + 1)).find((path) => !picked.has(path));
+  if (left) throw new Error(`${left} is in conflict. Settle it, then pick the whole file.`);
 }
 
 async function changesFor(repository: Repository, picks: CommitPick[]) {

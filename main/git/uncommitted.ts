@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { join } from "node:path";
+import { look } from "../checkpoints/disk.ts";
 import type { UncommittedFile, UncommittedList } from "../protocol/methods/git.ts";
 import { count } from "../protocol/text.ts";
 import {
@@ -14,7 +15,7 @@ import {
   type TreeEntry,
 } from "./entries.ts";
 import { headOf, operationIn, type Repository } from "./repository.ts";
-import { statusAt, summaryAt } from "./working-file.ts";
+import { summaryAt } from "./working-file.ts";
 
 const MOST_UNTRACKED = 20_000;
 
@@ -89,7 +90,7 @@ function unchanged(compared: Difference[], path: string): Difference {
 
 /** Git pairs only staged files. A new file with the very bytes of a deleted one is a rename too. */
 function withMoves({ cwd, base }: Repository, tracked: Difference[], untracked: string[]): Difference[] {
-  const gone = tracked.filter(({ path, before, after }) => isRegular(before) && !after && !statusAt(join(cwd, path)));
+  const gone = tracked.filter(({ path, before, after }) => isRegular(before) && !after && !look(join(cwd, path)));
   const deleted = new Map(gone.map((difference) => [difference.before?.id, difference]));
   const moved = new Set<Difference>();
   const added = untracked.map((path): Difference => {

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
-import { lstatSync, readFileSync, readlinkSync, type Stats } from "node:fs";
+import { readFileSync, readlinkSync, type Stats } from "node:fs";
+import { look } from "../checkpoints/disk.ts";
 import { MAX_EDIT_BYTES } from "../editing/disk.ts";
 import { codeOf } from "../protocol/errors.ts";
 
@@ -26,18 +27,9 @@ const MOST_REMEMBERED = 100_000;
 
 const summaries = new Map<string, { stamp: string; summary: Summary }>();
 
-export function statusAt(path: string): Stats | undefined {
-  try {
-    return lstatSync(path);
-  } catch (error) {
-    if (codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR") return undefined;
-    throw error;
-  }
-}
-
 /** Never follows a link, and never opens a pipe. */
 export function contentAt(path: string): Content | undefined {
-  const stats = statusAt(path);
+  const stats = look(path);
   if (!stats) return undefined;
   const reason = whyUnreadable(stats);
   if (reason) throw new Error(`${path} is ${reason}.`);
@@ -58,7 +50,7 @@ export function blobId(bytes: Buffer, like: string): string {
 
 /** Reads a file only when it has changed since it was last asked about. */
 export function summaryAt(path: string, like: string): Summary | undefined {
-  const stats = statusAt(path);
+  const stats = look(path);
   if (!stats) return undefined;
   const stamp = `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`;
   const known = summaries.get(path);

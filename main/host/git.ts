@@ -10,6 +10,7 @@ import { projectPath } from "../storage/projects.ts";
 import type { Attempt } from "./commit.ts";
 import type { HostContext } from "./feature.ts";
 import { gitJob } from "./git-jobs.ts";
+import type { Session } from "./session.ts";
 import type { Processes } from "./shell.ts";
 
 const PROGRESS_MS = 100;
@@ -18,6 +19,7 @@ export function createGit(
   { home, settings, secrets, trust, announce }: HostContext,
   { ledger, environment }: Processes,
   resolveModel: (ref: string) => Promise<Model>,
+  use: (id: string) => Promise<Session>,
 ) {
   const attempts = new Map<string, { output: CommitOutput; stop: AbortController; done: Promise<unknown> }>();
   const listings = new Map<string, { last: Promise<UncommittedList>; hasBegun: boolean }>();
@@ -34,6 +36,10 @@ export function createGit(
       progressTimer = undefined;
       stale("git.progress");
     }, PROGRESS_MS);
+  }
+
+  async function tell(id: string | null | undefined, text: string): Promise<void> {
+    if (id) (await use(id)).scope.notify("info", text, true);
   }
 
   async function placeOf(project: string): Promise<GitPlace> {
@@ -78,10 +84,18 @@ export function createGit(
   const methods: Handlers<keyof typeof gitMethods> = {
     "git.changes": ({ project }) => list(project),
     "git.diff": async ({ project, path }) => gitJob("diff", await placeOf(project), path),
-    "git.revert": async ({ project, path, version, hunk }) =>
-      gitJob("revert", await placeOf(project), home, path, version, hunk).finally(filesChanged),
+    async "git.revert"({ project, conversationId, path, version, hunk }) {
+      await gitJob("revert", await placeOf(project), home, path, version, hunk).finally(filesChanged);
+      await tell(
+        conversationId,
+        `The user reverted ${hunk === undefined ? "the uncommitted changes" : "one uncommitted change"} in ${path}.`,
+      );
+    },
     "git.discarded": ({ project }) => gitJob("discarded", projectPath(project), home),
-    "git.restore": async ({ project, id }) => gitJob("restore", await placeOf(project), home, id).finally(filesChanged),
+    async "git.restore"({ project, conversationId, id }) {
+      const path = await gitJob("restore", await placeOf(project), home, id).finally(filesChanged);
+      await tell(conversationId, `The user put back what they had reverted in ${path}.`);
+    },
     "git.draftMessage": ({ project, picks, model }) =>
       attempt(project, async (begun) => {
         const { modelRoles } = settings.get(project);

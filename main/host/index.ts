@@ -81,11 +81,9 @@ export function createHost({ environment, interactive, trustedProject }: HostOpt
   const mcp = createMcp(context, processes);
   const kernels = createEval(context, processes);
   const drafts = new DraftStore(home);
-  const checkpoints = createCheckpoints(
-    { context, store, hasJobs: shell.hasJobs },
-    (id): Promise<Session> => conversations.sessions.use(id),
-  );
-  const git = createGit(context, processes, providers.resolveModel);
+  const use = (id: string): Promise<Session> => conversations.sessions.use(id);
+  const checkpoints = createCheckpoints({ context, store, hasJobs: shell.hasJobs }, use);
+  const git = createGit(context, processes, providers.resolveModel, use);
   const conversations = createConversations({
     context,
     store,

@@ -1,4 +1,4 @@
-import { Check, Undo2 } from "lucide-react";
+import { Check, SquareArrowOutUpRight, Undo2 } from "lucide-react";
 import { type ReactNode, useEffect, useMemo, useRef } from "react";
 import { VList, type VListHandle } from "virtua";
 import type { UncommittedFile } from "../../main/protocol/methods/git.ts";
@@ -13,13 +13,14 @@ import { Button, IconButton } from "../ui/controls.tsx";
 import { useStore } from "../ui/store.ts";
 import styles from "./changes.module.css";
 import { canRevert, factsOf } from "./files.ts";
-import { pickHunk } from "./keys.ts";
+import { openInEditor, pickHunk } from "./keys.ts";
 import { HunkIndex, WithComments } from "./LineComments.tsx";
 import { usePane } from "./pane.ts";
 import { fileMark } from "./progress.ts";
 
 export function FileReview({ file }: { file: UncommittedFile }) {
-  const { review, reverting, focus } = usePane();
+  const pane = usePane();
+  const { review, reverting, focus } = pane;
   const hint = useHints();
   const facts = factsOf(file);
 
@@ -44,6 +45,15 @@ export function FileReview({ file }: { file: UncommittedFile }) {
             </small>
           )}
         </h2>
+        {file.status !== "deleted" && (
+          <IconButton
+            label="Open in the editor"
+            title={hint("Open in the editor", "openInEditor")}
+            onClick={() => openInEditor(pane)}
+          >
+            <SquareArrowOutUpRight />
+          </IconButton>
+        )}
         {canRevert(file) && (
           <IconButton label="Revert the file" title={hint("Revert the file", "revertFile")} onClick={revertFile}>
             <Undo2 />

@@ -1,10 +1,13 @@
 import type { KeyboardEvent } from "react";
 import type { ActionId } from "../../main/protocol/actions.ts";
 import { isChordFor } from "../app/chords.ts";
+import { openFile } from "../files/open.ts";
 import type { Pane } from "./pane.ts";
 import { whitespaceHidden } from "./use-review.ts";
 
 type Table = Partial<Record<ActionId, (pane: Pane) => void>>;
+
+const PAGE_LINES = 20;
 
 const MOVES: Table = {
   nextHunk: ({ review }) => review.stepHunk(1),
@@ -13,6 +16,8 @@ const MOVES: Table = {
   previousFile: ({ review }) => review.goToFile(review.index - 1),
   nextLine: ({ review }) => review.stepLine(1),
   previousLine: ({ review }) => review.stepLine(-1),
+  nextPage: ({ review }) => review.stepLine(PAGE_LINES),
+  previousPage: ({ review }) => review.stepLine(-PAGE_LINES),
 };
 
 /** These do not repeat while their key is held. */
@@ -26,11 +31,16 @@ const DEEDS: Table = {
   markViewed: ({ review }) => review.toggleViewed(),
   unfoldFile: ({ review }) => review.toggleFolded(),
   toggleWhitespace: () => whitespaceHidden.set(!whitespaceHidden.get()),
+  openInEditor,
   comment({ review, comments }) {
     const line = review.currentLine();
     if (review.file && line) comments.open(review.file.path, line);
   },
 };
+
+export function openInEditor({ review }: Pane): void {
+  if (review.file) openFile({ path: review.file.path, line: review.currentLine()?.newNumber });
+}
 
 function pickFile({ review: { file }, picks }: Pane): void {
   if (file && !file.uncommittable) picks?.toggleFile(file);

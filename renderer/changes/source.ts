@@ -55,6 +55,6 @@ export function revert(
   what: { path: string; version: string; hunk?: number },
 ) {
   return scope === "uncommitted"
-    ? request("git.revert", { project, ...what })
+    ? request("git.revert", { project, conversationId, ...what })
     : request("changes.revert", { id: conversationId ?? "", scope, ...what });
 }

@@ -39,7 +39,7 @@ export function useReverting({ source, file, shown }: Review) {
   }
 
   function undo(): void {
-    if (inGit && discarded) run(() => request("git.restore", { project, id: discarded.id }));
+    if (inGit && discarded) run(() => request("git.restore", { project, conversationId, id: discarded.id }));
     if (!inGit && reverted && conversationId) run(() => request("undo.redo", { id: conversationId }).then(dismiss));
   }
 

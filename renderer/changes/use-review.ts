@@ -58,11 +58,13 @@ export function useReview(source: Source, files: UncommittedFile[]) {
     return lines.find((line) => lineKey(line) === stored.line) ?? first("added") ?? first("removed") ?? lines[0];
   }
 
-  function stepLine(by: 1 | -1): void {
+  /** Stops at the hunk's edge, and from there goes on into its neighbour. */
+  function stepLine(by: number): void {
     const lines = linesAt(hunk);
-    const current = currentLine(lines);
-    const next = current && lines[lines.indexOf(current) + (stored.line ? by : 0)];
-    const [at, line] = next ? [hunk, next] : [hunk + by, linesAt(hunk + by).at(by > 0 ? 0 : -1)];
+    const from = lines.indexOf(currentLine(lines) as Line);
+    const to = Math.max(0, Math.min(lines.length - 1, from + by));
+    const at = to === from ? hunk + Math.sign(by) : hunk;
+    const line = at === hunk ? lines[to] : linesAt(at).at(by > 0 ? 0 : -1);
     if (line) goToHunk(at, lineKey(line));
   }
 

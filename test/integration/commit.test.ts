@@ -148,7 +148,7 @@ test("a merge is concluded with all that it staged, once its conflicts are picke
     ],
   });
   expect(await changedLines("a.txt")).toContain("+<<<<<<< HEAD");
-  expect(await commit({})).toMatchObject({ kind: "failed", output: expect.stringContaining("unmerged") });
+  await expect(commit({ "a.txt": "all" })).rejects.toThrow("ours.txt is in conflict");
   const both = { "a.txt": "all", "ours.txt": "all" };
   expect((await commit(both)).items).toEqual(["a.txt has conflict markers"]);
   write({ "a.txt": "both\n" });

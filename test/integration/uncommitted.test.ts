@@ -169,3 +169,14 @@ test("looking at an untrusted folder runs none of its programs", async () => {
   await expect(revert("b.dat")).rejects.toThrow('"f" filter');
   expect(existsSync(ran)).toBe(false);
 });
+
+test("the model is told of a revert", async () => {
+  const { ask, write, shown, conversation, model } = await reviewing(repositoryWith({ "a.txt": "a\n" }), {
+    script: ["Noted."],
+  });
+  write({ "a.txt": "b\n" });
+  await ask("git.revert", { ...(await shown("a.txt")), conversationId: conversation.id });
+  await conversation.until(() => conversation.entries("notice").length > 0);
+  await conversation.turn("Go on");
+  expect(JSON.stringify(model.requests[0].body)).toContain("The user reverted the uncommitted changes in a.txt.");
+});

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { modelRef } from "../settings/providers.ts";
 import type { FileDiff } from "../views/diff.ts";
 import type { ChangedFile, ChangeList } from "./changes.ts";
+import { conversationId } from "./conversations.ts";
 import { returning } from "./define.ts";
 
 /** A difference between the last commit and the working file. */
@@ -40,16 +41,18 @@ export type CommitOutcome =
   | { kind: "question"; about: "programs" | "content"; items: string[]; token: string };
 
 const project = z.object({ project: z.string().min(1) });
+/** The model of this conversation is told what was done. */
+const told = project.extend({ conversationId: conversationId.nullish() });
 const picked = project.extend({ picks: z.array(pick) });
 
 export const gitMethods = {
   "git.changes": returning<UncommittedList>().takes(project),
   "git.diff": returning<{ diff: FileDiff; version: string }>().takes(project.extend({ path: z.string() })),
   /** Takes one hunk, or all of the change, out of the working file. Refused when `version` is out of date. */
-  "git.revert": returning().takes(project.extend({ ...shownFile, hunk: hunk.optional() })),
+  "git.revert": returning().takes(told.extend({ ...shownFile, hunk: hunk.optional() })),
   /** The latest revert that has not been put back. */
   "git.discarded": returning<Discarded | null>().takes(project),
-  "git.restore": returning().takes(project.extend({ id: z.string().regex(/^[\w-]+$/) })),
+  "git.restore": returning().takes(told.extend({ id: z.string().regex(/^[\w-]+$/) })),
   /** `model` writes it when no model has the `smol` role. */
   "git.draftMessage": returning<string>().takes(picked.extend({ model: modelRef.optional() })),
   "git.commit": returning<CommitOutcome>().takes(
