@@ -10,6 +10,8 @@ import { type Source, useDiff } from "./source.ts";
 
 export const whitespaceHidden = savedValue("changes.hideWhitespace", false);
 
+/** Lines further down a hunk may not be drawn yet, so a comment there could not take the keyboard. */
+const FIRST_SCREEN = 30;
 const NO_HUNKS: DiffHunk[] = [];
 
 interface Cursor {
@@ -54,7 +56,7 @@ export function useReview(source: Source, files: UncommittedFile[]) {
 
   /** Until the user picks one, the hunk's first new line, or else its first removed one. */
   function currentLine(lines = linesAt(hunk)): Line | undefined {
-    const first = (change: Line["change"]) => lines.find((line) => line.change === change);
+    const first = (change: Line["change"]) => lines.slice(0, FIRST_SCREEN).find((line) => line.change === change);
     return lines.find((line) => lineKey(line) === stored.line) ?? first("added") ?? first("removed") ?? lines[0];
   }
 

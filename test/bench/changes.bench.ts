@@ -32,17 +32,23 @@ const folder = tempRepository(
 );
 const changed = large.map(({ path, lines, isNew }) => [path, code(lines, isNew)]);
 writeIn(folder, Object.fromEntries([["a.ts", "new\n"], ...small("fresh"), ...changed]));
-const home = tempHome({});
+const home = tempHome({
+  providers: { unused: { api: "openai-chat", baseUrl: "http://127.0.0.1:9/v1" } },
+  modelRoles: { default: "unused/model" },
+});
 const { app, page } = await launchApp({ home, folder });
 
-/** From a key to the frame after that file's first added line is on the page. */
+/** From a key to the frame after that file's first changed line is on the page. */
 function timeKey(init: KeyboardEventInit, path: string) {
   return page.evaluate(
     async ([init, path]) => {
       const started = performance.now();
       document.activeElement.dispatchEvent(new KeyboardEvent("keydown", { ...init, bubbles: true }));
       const frame = () => new Promise(requestAnimationFrame);
-      while (!document.querySelector(`section[aria-label="${path}"] [data-change=added]`)) await frame();
+      while (!document.querySelector(`section[aria-label="${path}"] [data-change=removed]`)) {
+        if (performance.now() - started > 10_000) throw new Error(`${path} did not open.`);
+        await frame();
+      }
       await frame();
       return performance.now() - started;
     },
