@@ -1,8 +1,8 @@
 import { constants, existsSync } from "node:fs";
-import { cp, mkdir } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { cp, mkdir, readFile, writeFile } from "node:fs/promises";
+import { dirname, join, relative, resolve } from "node:path";
 import { isInside, realPath } from "../storage/real-path.ts";
-import type { Worktree } from "../storage/worktrees.ts";
+import { isPresent, type Worktree } from "../storage/worktrees.ts";
 import { type GitPlace, git, runGit } from "./run.ts";
 
 /** Checks out a new branch at `start`, and copies the chosen files in. After a failure nothing of it is left. */
@@ -22,6 +22,26 @@ export async function checkOut(main: GitPlace, worktree: Worktree): Promise<void
   await git(main, ["worktree", "add", "--quiet", worktree.root, worktree.branch]);
   for (const path of worktree.copied) await copyIn(worktree, path);
   await mkdir(worktree.folder, { recursive: true });
+}
+
+/** Follows a repository that was moved whole. `git worktree repair` would also rewrite the user's own worktrees. */
+export async function relink(worktree: Worktree, project: string): Promise<Worktree> {
+  const repository = resolve(project, relative(worktree.project, worktree.repository));
+  if (!existsSync(join(repository, ".git"))) return worktree;
+  const moved = (path: string) =>
+    isInside(worktree.repository, path) ? join(repository, relative(worktree.repository, path)) : path;
+  if (isPresent(worktree)) {
+    const link = join(worktree.root, ".git");
+    const gitFolder = (await readFile(link, "utf8")).replace("gitdir: ", "").trim();
+    await writeFile(link, `gitdir: ${moved(resolve(worktree.root, gitFolder))}\n`);
+  }
+  const { left } = worktree;
+  return {
+    ...worktree,
+    project,
+    repository,
+    left: left && { ...left, gitFolder: left.gitFolder && moved(left.gitFolder) },
+  };
 }
 
 async function copyIn({ repository, root }: Worktree, path: string): Promise<void> {

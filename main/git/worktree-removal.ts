@@ -69,6 +69,7 @@ export async function removeWorktree(places: Checkouts, store: WorktreeStore, wo
 /** Brings back the kept copy; without one, checks the branch out afresh. */
 export async function restoreWorktree(main: GitPlace, worktree: Worktree): Promise<void> {
   const { root, branch, base, left, copyPath } = worktree;
+  if (existsSync(root)) throw new UsageError(`Something else is at ${root} now. Move it away, then restore.`);
   if (!hasCopy(worktree) || !left?.gitFolder) {
     if (!(await tipOf(main, branch))) await git(main, ["branch", "--no-track", branch, left?.head ?? base]);
     // A folder that was deleted by hand is still on git's list. Pruning would drop other people's too.

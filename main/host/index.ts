@@ -127,8 +127,14 @@ export function createHost({ environment, interactive, trustedProject }: HostOpt
   const prompts = createPrompts(context, drafts);
   conversations.beforeLeaving(prompts.beforeLeaving);
 
+  function onProjectOpened(project: string): void {
+    conversations.recognise(project);
+    // One that cannot follow its project says so when it is next used.
+    worktrees.recognise(project).catch(() => {});
+  }
+
   const handlers: Handlers<HostMethodName> = {
-    ...createProjects(context, conversations.recognise, mcp.release),
+    ...createProjects(context, onProjectOpened, mcp.release),
     ...trust.methods,
     ...settings.methods,
     ...providers.methods,

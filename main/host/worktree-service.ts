@@ -4,7 +4,7 @@ import { basename, join } from "node:path";
 import type * as z from "zod";
 import { repositoryRoot } from "../git/head.ts";
 import type { GitPlace } from "../git/run.ts";
-import { createWorktree } from "../git/worktree-create.ts";
+import { createWorktree, relink } from "../git/worktree-create.ts";
 import { type Checkouts, ignoredPaths, localBranches, tipOf } from "../git/worktree-facts.ts";
 import { type MergeRequest, mergeBack, openConflicts, previewMerge } from "../git/worktree-merge.ts";
 import { atRisk, discardCopy, removeWorktree, restoreWorktree } from "../git/worktree-removal.ts";
@@ -13,8 +13,9 @@ import type { MergePreview, WorktreeOptions, worktreeMethods } from "../protocol
 import { count } from "../protocol/text.ts";
 import type { ConversationStore } from "../storage/conversation-store.ts";
 import { withLock } from "../storage/lock.ts";
+import { placeAt } from "../storage/places.ts";
 import { projectPath } from "../storage/projects.ts";
-import type { Worktree, WorktreeStore } from "../storage/worktrees.ts";
+import { isPresent, type Worktree, type WorktreeStore } from "../storage/worktrees.ts";
 import type { HostContext } from "./feature.ts";
 import type { OpenSessions } from "./open-sessions.ts";
 import { claimCheckout } from "./shared-checkout.ts";
@@ -102,13 +103,19 @@ export class WorktreeService {
 
   restore(name: string): Promise<void> {
     return this.#change(name, async (worktree) => {
-      if (!existsSync(worktree.root)) await restoreWorktree(await this.#main(worktree), worktree);
+      if (!isPresent(worktree)) await restoreWorktree(await this.#main(worktree), worktree);
     });
   }
 
   discard(name: string): Promise<void> {
     return this.#change(name, async (worktree) => {
       await discardCopy(await this.#place(worktree.repository, worktree.project), worktree);
+    });
+  }
+
+  follow(name: string, project: string): Promise<void> {
+    return this.#alone(async () => {
+      await this.worktrees.save(name, await relink(this.worktrees.get(name), project));
     });
   }
 
@@ -130,7 +137,7 @@ export class WorktreeService {
     ].join("-");
     return this.#alone(async () => {
       const record = { project, repository, base, branch: `belay-${tag}`, port: this.#freePort(), copied: copy };
-      const worktree = await this.worktrees.save(name, record);
+      const worktree = await this.worktrees.save(name, { ...record, identity: placeAt(project)?.folder });
       await createWorktree(main, worktree, start).catch(async (error) => {
         await this.worktrees.forget(name);
         throw error;
@@ -147,7 +154,7 @@ export class WorktreeService {
   }
 
   #freePort(): number {
-    const taken = new Set(this.worktrees.list().flatMap((each) => (existsSync(each.root) ? [each.port] : [])));
+    const taken = new Set(this.worktrees.list().flatMap((each) => (isPresent(each) ? [each.port] : [])));
     let port = FIRST_PORT;
     while (taken.has(port)) port += PORTS_EACH;
     return port;
@@ -160,7 +167,7 @@ export class WorktreeService {
       const { isShared, release } = claimCheckout(this.parts.context.home, worktree.root);
       release();
       const isRunning = this.#sessionsIn(worktree).some(({ transcript }) => transcript.state.running);
-      if (isRunning || (isShared && existsSync(worktree.root))) {
+      if (isRunning || (isShared && isPresent(worktree))) {
         throw new UsageError("A turn is running in this worktree. Wait for it to end, or stop it, first.");
       }
       return work(worktree);
@@ -181,13 +188,15 @@ export class WorktreeService {
   async #checkouts(worktree: Worktree): Promise<Checkouts> {
     const { root, folder } = worktree;
     // Without its own `.git`, git would take a repository further up for it.
-    if (!existsSync(join(root, ".git"))) throw new UsageError(`There is no worktree at ${root} any more.`);
+    if (!isPresent(worktree)) throw new UsageError(`There is no worktree at ${root} any more.`);
     return { main: await this.#main(worktree), own: await this.#place(root, folder) };
   }
 
   #main({ repository, project }: Worktree): Promise<GitPlace> {
     if (!existsSync(join(repository, ".git"))) {
-      throw new UsageError(`This worktree's repository is no longer at ${repository}. Put it back there first.`);
+      throw new UsageError(
+        `This worktree's repository is no longer at ${repository}. Open the project where it is now.`,
+      );
     }
     return this.#place(repository, project);
   }

@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import type { Handlers } from "../protocol/methods/index.ts";
 import type { WorktreeSummary, worktreeMethods } from "../protocol/methods/worktrees.ts";
-import { hasCopy, type Worktree, WorktreeStore } from "../storage/worktrees.ts";
+import { hasMovedTo, placeAt } from "../storage/places.ts";
+import { hasCopy, isPresent, type Worktree, WorktreeStore } from "../storage/worktrees.ts";
 import type { Toolkit, ToolScope } from "./feature.ts";
 import type { LeavingHook } from "./history.ts";
 import type { WorktreeParts, WorktreeService } from "./worktree-service.ts";
@@ -35,7 +36,7 @@ export function createWorktrees(parts: WorktreeParts) {
     const all = await parts.store.list();
     const folder = all.find((each) => each.id === id)?.project;
     const worktree = folder ? store.at(folder) : undefined;
-    if (!worktree || ![worktree.root, worktree.repository].every(existsSync)) return null;
+    if (!worktree || !isPresent(worktree) || !existsSync(worktree.repository)) return null;
     return all.some((other) => other.project === folder && other.id !== id && !other.archived) ? null : worktree.name;
   }
 
@@ -44,7 +45,16 @@ export function createWorktrees(parts: WorktreeParts) {
     if (name) await (await service()).remove(name);
   };
 
-  return { methods, beforeLeaving };
+  /** Gives a project the worktrees that were made from it under another path. */
+  async function recognise(project: string): Promise<void> {
+    const here = placeAt(project);
+    const moved = store
+      .list()
+      .filter((each) => here && hasMovedTo({ project: each.project, folder: each.identity }, here));
+    for (const { name } of moved) await (await service()).follow(name, project);
+  }
+
+  return { methods, beforeLeaving, recognise };
 }
 
 export function worktreeBriefing(home: string, { project }: ToolScope): Toolkit {
@@ -58,6 +68,6 @@ function briefing({ branch, base, port }: Worktree): string {
 
 function summarise(worktree: Worktree): WorktreeSummary {
   const { name, project, folder, branch, base, port, copyPath } = worktree;
-  const state = existsSync(worktree.root) ? "present" : hasCopy(worktree) ? "kept" : "removed";
+  const state = isPresent(worktree) ? "present" : hasCopy(worktree) ? "kept" : "removed";
   return { name, project, folder, branch, base, port, state, copyPath };
 }

@@ -10,6 +10,8 @@ const FOLDER = "worktrees";
 
 const record = z.object({
   project: z.string(),
+  /** Tells the project's folder from others once it has been moved. */
+  identity: z.string().optional(),
   /** The top of the checkout that holds the project. */
   repository: z.string(),
   branch: z.string(),
@@ -21,7 +23,7 @@ const record = z.object({
   left: z.object({ head: z.string(), gitFolder: z.string().optional() }).optional(),
 });
 
-export type WorktreeRecord = z.infer<typeof record>;
+type WorktreeRecord = z.infer<typeof record>;
 
 export interface Worktree extends WorktreeRecord {
   name: string;
@@ -105,11 +107,16 @@ export function worktreeVariables(home: string, folder: string): Record<string, 
   return worktree ? { BELAY_PORT: String(worktree.port), BELAY_PROJECT: worktree.project } : {};
 }
 
+export function isPresent({ root }: Worktree): boolean {
+  return existsSync(join(root, ".git"));
+}
+
 export function hasCopy({ copyPath }: Worktree): boolean {
   return existsSync(join(copyPath, "files"));
 }
 
 export function assertNotRemoved(home: string, folder: string): void {
-  if (existsSync(folder) || !new WorktreeStore(home).at(folder)) return;
+  const worktree = new WorktreeStore(home).at(folder);
+  if (!worktree || isPresent(worktree)) return;
   throw new UsageError("This conversation's worktree was removed. Restore it to go on.");
 }

@@ -88,7 +88,7 @@ function Options({ choice }: { choice: Choice }) {
           </div>
         </fieldset>
       )}
-      <small>It starts from the branch's last commit. Your uncommitted work stays here.</small>
+      <small>Your uncommitted work is not taken along.</small>
     </>
   );
 }

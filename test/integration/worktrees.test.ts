@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync } from "node:fs";
+import { chmodSync, existsSync, readdirSync, readFileSync, renameSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { startCli } from "../support/cli.ts";
@@ -283,6 +283,22 @@ describe("merging back", () => {
     commit(project, { "b.txt": "changed\n" });
     const reason = expect.stringContaining("b.txt deleted in the worktree and modified in main");
     expect((await preview()).conflicts).toEqual([{ path: "b.txt", reason, regions: [] }]);
+  });
+
+  test("a worktree follows its project to another folder", async () => {
+    const { host, project, folder, id, conversation, merge } = await startInWorktree({ script: ["Hello."] });
+    await conversation.turn("Hi");
+    write(folder, { "b.txt": "done\n" });
+    const moved = join(tempFolder(), "moved");
+    renameSync(project, moved);
+    await expect(merge()).rejects.toThrow("no longer at");
+    await host.request("projects.open", { path: moved });
+    await expect
+      .poll(() => host.request("worktrees.list", {}), { timeout: 30_000 })
+      .toMatchObject([{ project: moved }]);
+    await merge();
+    expect(read(moved, "b.txt")).toBe("done\n");
+    expect(await host.request("conversations.list", { project: moved })).toMatchObject([{ id }]);
   });
 
   test("what was not previewed is not merged", async () => {
