@@ -15,7 +15,7 @@ export function installNodePackages() {
     );
   }
   // Every native part ships prebuilt, so no package needs its install script.
-  run(["npm", "ci", "--include=dev", "--ignore-scripts", "--loglevel=error"]);
+  run(["npm", "ci", "--global=false", "--include=dev", "--ignore-scripts", "--loglevel=error"]);
 }
 
 /**

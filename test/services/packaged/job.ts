@@ -17,7 +17,7 @@ export function project() {
 const PROBES: [string, object, RegExp][] = [
   ["search", { pattern: "return a" }, /sum\.mjs/],
   // The rules let this line through only once it has been parsed into its commands.
-  ["bash", { command: "tty && (echo parsed)" }, /dev\/pts\/\d+\s+parsed/],
+  ["bash", { command: "test -t 1 && (echo on a terminal)" }, /^on a terminal/],
   ["eval", { language: "js", code: "[6 * 7, process.getuid()].join()" }, /42,65534/],
   ["eval", { language: "py", code: "6 * 7" }, /42/],
   ["write", { path: "one.py", content: "x = 1\n" }, /Wrote/],
@@ -25,7 +25,7 @@ const PROBES: [string, object, RegExp][] = [
   ["read", { path: "notes.asar" }, /only text/],
 ];
 
-const commands = ["tty", "echo *", "node --test"].map((match) => ({ match, policy: "allow" }));
+const commands = ["test *", "echo *", "node --test"].map((match) => ({ match, policy: "allow" }));
 export const SETTINGS = { tools: { approval: { edit: "allow", write: "allow", eval: "allow" }, commands } };
 export const SCRIPT = [...PROBES.map(([name, input]) => ({ calls: [{ name, input }] })), ...FIXING_MODEL];
 
