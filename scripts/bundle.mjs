@@ -22,7 +22,8 @@ export function bundleForNode(input, outDir, { external = [], format = "es" } = 
     ssr: { noExternal: true, external: ["electron", ...Object.keys(manifest.dependencies), ...external] },
     build: {
       ssr: true,
-      target: "node20",
+      // The Electron that stands in where the official one cannot be downloaded holds Node 24.
+      target: "node24",
       outDir,
       license: LICENCES,
       rolldownOptions: {

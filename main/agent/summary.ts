@@ -32,7 +32,7 @@ export async function summarise(job: SummaryJob): Promise<{ notes: string; usage
   let pieceLength = Math.max(SMALLEST_PIECE, Math.floor((job.window * CHARACTERS_PER_TOKEN) / 2));
   let notes = job.earlierNotes;
   let usage: Usage | undefined;
-  for (let done = 0; done < history.length; ) {
+  for (let done = 0; done < history.length;) {
     const piece = history.slice(done, done + pieceLength);
     const room = Math.min(LONGEST_NOTES, Math.floor(pieceLength / 3));
     try {

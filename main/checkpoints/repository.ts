@@ -62,7 +62,7 @@ export class Repository {
   async readObjects(objects: readonly string[]): Promise<Map<string, Buffer>> {
     const output = await this.#read(["cat-file", "--buffer", "--batch"], `${objects.join("\n")}\n`);
     const found = new Map<string, Buffer>();
-    for (let at = 0; at < output.length; ) {
+    for (let at = 0; at < output.length;) {
       const start = output.indexOf("\n", at) + 1;
       const [object = "", type, size] = output.toString("latin1", at, start - 1).split(" ");
       if (type === "blob") found.set(object, output.subarray(start, start + Number(size)));

@@ -17,7 +17,7 @@ export async function streamLines(
   let line = "";
   let lineIsOpen = false;
   for await (const text of chunks) {
-    for (let from = 0; from < text.length; ) {
+    for (let from = 0; from < text.length;) {
       const range = pending[0];
       if (!range) return undefined;
       const newline = text.indexOf("\n", from);

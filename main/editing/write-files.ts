@@ -97,7 +97,7 @@ function overwrite(fd: number, current: Buffer, wanted: Buffer): void {
 const PAGE_BYTES = 16 * 1024;
 
 function writeRange(fd: number, bytes: Buffer, start: number, end: number): void {
-  for (let at = start; at < end; ) at += writeSync(fd, bytes, at, end - at, at);
+  for (let at = start; at < end;) at += writeSync(fd, bytes, at, end - at, at);
 }
 
 function undo(opened: readonly Opened[], newFolders: readonly string[], record: string, cause: unknown): void {

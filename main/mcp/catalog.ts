@@ -82,7 +82,7 @@ export async function listAll<Item>(
   const pageSchema = z.looseObject({ nextCursor: z.string().nullish() });
   const pages: unknown[][] = [];
   const cursors = new Set<string | undefined>();
-  for (let cursor: string | undefined; !cursors.has(cursor) && cursors.size < MAX_PAGES; ) {
+  for (let cursor: string | undefined; !cursors.has(cursor) && cursors.size < MAX_PAGES;) {
     cursors.add(cursor);
     const page = await client.request({ method, params: cursor ? { cursor } : {} }, pageSchema, options);
     pages.push(z.array(z.unknown()).catch([]).parse(page[key]));

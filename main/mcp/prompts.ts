@@ -25,7 +25,7 @@ export async function fetchPrompt(server: Server, prompt: ServerPrompt, typed: s
 function bindArguments(prompt: ServerPrompt, typed: string): Record<string, string> {
   const values = new Map<string, string>();
   const usage = new UsageError(`This prompt takes ${hintOf(prompt) || "no arguments"}.`);
-  for (let rest = typed.trim(); rest !== ""; ) {
+  for (let rest = typed.trim(); rest !== "";) {
     const open = prompt.arguments.map(({ name }) => name).filter((name) => !values.has(name));
     const [word = "", key = "", quoted, bare = ""] = WORD.exec(rest) ?? [];
     const isNamed = open.includes(key);

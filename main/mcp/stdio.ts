@@ -2,7 +2,7 @@ import type { ChildProcess } from "node:child_process";
 import { once } from "node:events";
 import { statSync } from "node:fs";
 import { type JSONRPCMessage, ReadBuffer, serializeMessage, type Transport } from "@modelcontextprotocol/client";
-import spawn from "cross-spawn";
+import { spawn } from "cross-spawn";
 import type { Ledger, Tracked } from "../processes/ledger.ts";
 import { codeOf, UsageError } from "../protocol/errors.ts";
 import type { StdioTarget } from "./config.ts";

@@ -45,7 +45,7 @@ export async function openInEditor(setting: string | undefined, spot: Spot, proj
   const args = template.map((word) => word.replace(/\{(file|line|column)\}/g, (_, key: keyof Spot) => `${spot[key]}`));
   // On Windows an editor's launcher is a batch file, which reads its arguments as shell text once more.
   if (process.platform === "win32" && /[%!^&|<>"]/.test(spot.file)) return false;
-  const start = process.platform === "win32" ? (await import("cross-spawn")).default : spawn;
+  const start = process.platform === "win32" ? (await import("cross-spawn")).spawn : spawn;
   const child = start(program, args, { cwd: homedir(), env, detached: true, stdio: "ignore", windowsHide: true });
   child.unref();
   await once(child, "spawn").catch((error) => Promise.reject(new Error(`${name} did not start: ${messageOf(error)}`)));

@@ -26,7 +26,7 @@ export async function membersOf({ mark, root }: Tree, youngerThan?: number): Pro
   const rows = await listProcesses(youngerThan);
   const members = new Set(rows.filter((row) => row.lockLimit === lockLimitOf(mark)).map(({ pid }) => pid));
   const isOurs = (pid: number) => pid === root || members.has(pid);
-  for (let known = -1; known !== members.size; ) {
+  for (let known = -1; known !== members.size;) {
     known = members.size;
     for (const { pid, parent, session, environment } of rows) {
       // Parent and session catch a process that has cleared its environment.

@@ -6,7 +6,7 @@ import { appFile } from "./app-files.ts";
 
 /**
  * Keeps V8's compiled form of the bundle's chunks between runs, which halves the time to start.
- * Node's own compile cache needs Node 22, and leaves out the functions that V8 compiles on first call.
+ * Node's own compile cache leaves out the functions that V8 compiles on first call.
  */
 export function enableCodeCache(home: string): void {
   const bundle = appFile("dist/main");

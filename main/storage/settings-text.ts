@@ -12,8 +12,7 @@ const BOM = "\uFEFF";
 /** Settings are read synchronously and at start-up, so this cannot wait for the libraries in editing/encoding.ts. */
 export function decodeSettings(bytes: Buffer): SettingsText {
   const encoding = encodingOf(bytes);
-  // Without `stream`, Node 20 reads windows-1252 as Latin-1.
-  const decode = (input: Buffer) => new TextDecoder(encoding, { ignoreBOM: true }).decode(input, { stream: true });
+  const decode = (input: Buffer) => new TextDecoder(encoding, { ignoreBOM: true }).decode(input);
   const whole = decode(bytes);
   const bom = whole.startsWith(BOM) ? BOM : "";
   // The parser ends no line at a lone CR, and would take the whole file for its first comment.

@@ -34,7 +34,7 @@ function blocksOf({ from, to }, newLines: string[]) {
 
 /** Follows the tool's own advice until every line has been shown whole. */
 async function readAll(name: string) {
-  for (let next = `${name}:raw`; next; ) next = /\n\(.*For more, read (.+)\)$/.exec(await tools.read(next))?.[1];
+  for (let next = `${name}:raw`; next;) next = /\n\(.*For more, read (.+)\)$/.exec(await tools.read(next))?.[1];
   return headerOf(await tools.read(`${name}:1+1`));
 }
 

@@ -61,7 +61,7 @@ test("an undo that is killed half-way is rolled back, and can be done again", as
   const after = snapshot(project);
   const { child, done } = start("undo", "--yes");
   // Without yielding, so that the kill follows the first change at once.
-  for (const deadline = Date.now() + 30_000; !existsSync(join(project, "d0/f0.txt")) && Date.now() < deadline; );
+  for (const deadline = Date.now() + 30_000; !existsSync(join(project, "d0/f0.txt")) && Date.now() < deadline;);
   child.kill("SIGKILL");
   await done;
   await belay("undo");
