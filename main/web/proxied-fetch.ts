@@ -10,7 +10,7 @@ export async function fetchViaProxy(url: string | URL, init?: RequestInit): Prom
   if (!proxy) return fetch(url, init);
   // Its own fetch too, since an agent need not fit the one inside Node.
   const undici = await import("undici");
-  if (!agents.has(proxy)) agents.set(proxy, new undici.ProxyAgent(proxy));
+  if (!agents.has(proxy)) agents.set(proxy, new undici.ProxyAgent({ uri: proxy, proxyTunnel: true }));
   const response = await undici.fetch(url, { ...(init as object), dispatcher: agents.get(proxy) });
   const { status, statusText, headers, body } = response;
   return new Response(body as ReadableStream | null, { status, statusText, headers: [...headers] });

@@ -1,6 +1,6 @@
 import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { lease } from "../../main/checkpoints/leases.ts";
 import { Store } from "../../main/checkpoints/store.ts";
@@ -132,7 +132,7 @@ test("however edits, commands and the user interleave, undo loses nothing of the
     line: fc.integer({ min: 1, max: 12 }),
   });
   let round = 0;
-  const property = fc.asyncProperty(fc.array(action, { minLength: 3, maxLength: 8 }), async (actions) => {
+  const property = fc.property(fc.array(action, { minLength: 3, maxLength: 8 }), async (actions) => {
     const base = `r${round++}`;
     await turn(bash(`mkdir -p ${base}/sub`));
     for (const name of NAMES) writeFileSync(join(project, base, name), numbered(12));

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import iconv from "iconv-lite";
 import { expect, test } from "vitest";
 import { fileTools } from "../support/file-tools.ts";
@@ -89,7 +89,7 @@ async function opened(file) {
   return { path, header: await shared.open(path), disk: () => readFileSync(shared.path(path)) };
 }
 
-const check = (...parts) => fc.assert(fc.asyncProperty(...parts), RUNS);
+const check = (...parts) => fc.assert(fc.property(...parts), RUNS);
 
 async function expectPatched(file, blocks) {
   fc.pre(blocks.length > 0);

@@ -1,6 +1,6 @@
 import { chmodSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test, vi } from "vitest";
 import { mentionOf, mentionsIn } from "../../main/protocol/mentions.ts";
 import { tempFolder } from "../support/folders.ts";
@@ -19,9 +19,9 @@ function editorIn(folder: string, name: string) {
 const hostWith = (settings: object, PATH: string) =>
   startHost(tempHome(settings), { interactive: false, environment: { PATH } });
 
-test("any path survives being written as a mention", () => {
+test("any path survives being written as a mention", async () => {
   const path = fc.string({ unit: fc.constantFrom(..."ab é/.\\\"@()，'"), minLength: 1 });
-  fc.assert(
+  await fc.assert(
     fc.property(path, (name) => mentionsIn(`see ${mentionOf(name)} now`)[0][0] === name),
     { seed: 7 },
   );

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
 import { startCli } from "../support/cli.ts";
 import { tempFolder } from "../support/folders.ts";
@@ -58,7 +58,7 @@ test.each(APIS)(`%s: a conversation stopped at ${STOPS} random points always goe
     left = Infinity;
     void conversation.stop();
   });
-  for (const point of points(STOPS, APIS.indexOf(api), 40)) {
+  for (const point of await points(STOPS, APIS.indexOf(api), 40)) {
     await conversation.send("go on");
     left = point;
     expect(await conversation.ended()).toBe("stopped");
@@ -81,7 +81,7 @@ test.each(APIS)(`%s: a run killed at ${KILLS} random points always goes on`, asy
   Object.assign(config.providers.test, provider);
   const [home, project] = [tempHome(config), tempFolder(files)];
   const printed = [];
-  for (const [round, point] of points(KILLS, APIS.indexOf(api), 60).entries()) {
+  for (const [round, point] of (await points(KILLS, APIS.indexOf(api), 60)).entries()) {
     const args = ["run", "go on", "--json", "--approval-mode", "auto", ...(round > 0 ? ["--continue"] : [])];
     const { child, output, done } = startCli(args, { home, cwd: project });
     child.stdout.on("data", () => output.stdout.split("\n").length > point + 1 && child.kill("SIGKILL"));

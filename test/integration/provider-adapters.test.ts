@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { answered, KEY, PIXEL, scripted, user } from "../support/model/client.ts";
 import { APIS } from "../support/model/index.ts";
@@ -88,7 +88,7 @@ describe.each(APIS)("%s", (api) => {
       }),
     );
     const turns = fc.array(fc.tuple(fc.array(part, { minLength: 1, maxLength: 4 }), text), { maxLength: 3 });
-    const property = fc.asyncProperty(turns, async (generated) => {
+    const property = fc.property(turns, async (generated) => {
       let serial = 0;
       const history = generated.flatMap(([parts, said]) => [
         ...answered(

@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { tempFolder } from "../support/folders.ts";
 import { deny, policyScene } from "../support/policy.ts";
@@ -12,7 +12,10 @@ const WORDS = ["echo ", "echo a", "mark", " mark ", "mark\n", " ", "\n", "\nE\n"
 test("whenever bash itself would run a denied command, the line is not allowed", async () => {
   const { line } = policyScene();
   const token = fc.oneof(fc.constantFrom(...SYNTAX), fc.constantFrom(...WORDS));
-  const lines = fc.sample(fc.array(token, { minLength: 2, maxLength: 10, size: "max" }), { seed: 1, numRuns: 5000 });
+  const lines = await fc.sample(fc.array(token, { minLength: 2, maxLength: 10, size: "max" }), {
+    seed: 1,
+    numRuns: 5000,
+  });
   const allowed = [];
   for (const command of new Set(lines.map((tokens) => tokens.join("")).filter((text) => text.includes("mark")))) {
     const { action } = await line(command, { mode: "auto", commands: [deny("mark *")] });

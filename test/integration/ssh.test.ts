@@ -1,7 +1,7 @@
 import { execFileSync, spawn } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { RemoteScript } from "../../main/processes/ssh/remote-script.ts";
 import { settingsSchema } from "../../main/protocol/settings/index.ts";
@@ -71,9 +71,9 @@ describe("running", () => {
     (box) => expect(settingsSchema.safeParse({ ssh: { hosts: { box } } }).success).toBe(false),
   );
 
-  test("any text reaches the far end's bash unchanged", () => {
+  test("any text reaches the far end's bash unchanged", async () => {
     const pieces = fc.constantFrom(..."'\"\\$`%!\n\r\t 0é😀*#;", "\\047", "\x1b");
-    fc.assert(
+    await fc.assert(
       fc.property(fc.string({ unit: pieces, size: "medium" }), (text) => {
         const { line } = new RemoteScript({ command: `cat <<'END'\n<${text}>\nEND`, cwd: "/" }, false);
         expect(line).not.toMatch(/[\n!]|\\\\/);

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { stretchesOf } from "../../renderer/approvals/folding.ts";
 
@@ -16,7 +16,7 @@ test("blanks after the ending do not push it out of view", () => {
   expect(shownOf(`${"ls\n".repeat(50)}rm end${"\n".repeat(500)}`)).toMatch(/rm end…$/);
 });
 
-test("folding loses no text, splits no character and hides no flagged part", () => {
+test("folding loses no text, splits no character and hides no flagged part", async () => {
   const piece = fc.record({
     text: fc
       .tuple(fc.constantFrom("a", "🙂", "ls\n", " "), fc.integer({ min: 1, max: 400 }))
@@ -38,5 +38,5 @@ test("folding loses no text, splits no character and hides no flagged part", () 
       expect(parts.filter(({ flagged, start, end }) => flagged && start < fold.end && fold.start < end)).toEqual([]);
     }
   });
-  fc.assert(property, { seed: 1, numRuns: 300 });
+  await fc.assert(property, { seed: 1, numRuns: 300 });
 });

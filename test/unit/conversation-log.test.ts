@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { ConversationLog, LOG_FILE, placeEntry } from "../../main/storage/conversation-log.ts";
 import { tempFolder } from "../support/folders.ts";
@@ -33,7 +33,7 @@ async function logOf(messages: string[]) {
 
 test("any text comes back as it was written", () =>
   check(
-    fc.asyncProperty(texts, async (messages) => {
+    fc.property(texts, async (messages) => {
       const { entries, read } = await logOf(messages);
       expect(await read()).toMatchObject({ branch: entries, damagedLines: [] });
     }),
@@ -41,7 +41,7 @@ test("any text comes back as it was written", () =>
 
 test("cut at any byte, a log keeps its whole records and takes new ones", () =>
   check(
-    fc.asyncProperty(texts, fc.nat(), async (messages, offset) => {
+    fc.property(texts, fc.nat(), async (messages, offset) => {
       const { directory, entries, path, read } = await logOf(messages);
       const bytes = readFileSync(path);
       const body = bytes.indexOf("\n") + 1;
@@ -56,7 +56,7 @@ test("cut at any byte, a log keeps its whole records and takes new ones", () =>
 
 test("a damaged line costs only its own record, and is reported", () =>
   check(
-    fc.asyncProperty(
+    fc.property(
       texts,
       fc.nat(),
       fc.constantFrom("{", "null", "\0\0\0", '{"type":"user"}'),

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { marksOf } from "../../renderer/diff/marks.ts";
 import { rowsOf, subtleChange } from "../../renderer/diff/rows.ts";
@@ -8,7 +8,7 @@ const rows = (...lines) => rowsOf({ oldStart: 10, newStart: 20, lines });
 const marked = (...lines) =>
   rows(...lines).lines.map((line) => marksOf(line).map(({ start, end }) => line.text.slice(start, end)));
 
-test("both layouts show every line of both versions, whole and in order", () => {
+test("both layouts show every line of both versions, whole and in order", async () => {
   const text = fc.string({ unit: fc.constantFrom("a", "b", " ", "\t", "(", "🧗", "\r") });
   const line = fc.tuple(fc.constantFrom(" ", "-", "+"), text).map((parts) => parts.join(""));
   const property = fc.property(fc.array(line, { maxLength: 40, size: "max" }), (given) => {
@@ -22,7 +22,7 @@ test("both layouts show every line of both versions, whole and in order", () => 
       given.map((line) => line.slice(1)),
     );
   });
-  fc.assert(property, { seed: 1, numRuns: 300 });
+  await fc.assert(property, { seed: 1, numRuns: 300 });
 });
 
 test("a changed line is compared with its own new version, not with a line inserted above it", () => {

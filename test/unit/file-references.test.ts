@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { referencesIn } from "../../renderer/files/references.ts";
 
@@ -19,9 +19,9 @@ test.each(["http://example.de:8080/a", "example.com:443", "127.0.0.1:3000", "at 
   (text) => expect(found(text)).toEqual([]),
 );
 
-test("references lie in order within their text", () => {
+test("references lie in order within their text", async () => {
   const text = fc.string({ unit: fc.constantFrom("a", ".ts", ":1", "/", " ", "[", "#7C1]", "\n", "(1,2)") });
   const inOrder = (each: string) =>
     referencesIn(each).every(({ start, end }, index, all) => start >= (all[index - 1]?.end ?? 0) && end > start);
-  fc.assert(fc.property(text, inOrder), { seed: 7, numRuns: 500 });
+  await fc.assert(fc.property(text, inOrder), { seed: 7, numRuns: 500 });
 });

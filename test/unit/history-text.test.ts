@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { marked } from "marked";
 import { expect, test } from "vitest";
 import { harmless, plainLine } from "../../main/history/markdown-text.ts";
@@ -37,7 +37,7 @@ test.each([
   expect([...spansOf(fold(query), text)].map(({ start, end }) => text.slice(start, end))).toEqual(found);
 });
 
-test("any piece of a text is found in it, and each span holds the term", () => {
+test("any piece of a text is found in it, and each span holds the term", async () => {
   const property = fc.property(letters, letters, letters, (before, piece, after) => {
     fc.pre(piece !== "");
     const text = before + piece + after;
@@ -45,7 +45,7 @@ test("any piece of a text is found in it, and each span holds the term", () => {
     expect(spans).not.toEqual([]);
     for (const { start, end } of spans) expect(fold(text.slice(start, end))).toContain(fold(piece));
   });
-  fc.assert(property, OPTIONS);
+  await fc.assert(property, OPTIONS);
 });
 
 test("ordinary Markdown is exported as it was written", () => {
@@ -57,12 +57,12 @@ test("ordinary Markdown is exported as it was written", () => {
 
 test.each(Object.entries({ harmless, fenced, plainLine }))(
   "nothing that passes %s takes effect or swallows what follows",
-  (_name, escaped) => {
+  async (_name, escaped) => {
     const property = fc.property(markdown, (text) => {
       const html = marked.parse(`# ${escaped === plainLine ? "" : "Start\n\n"}${escaped(text)}\n\n## Next`);
       expect(html).not.toMatch(/<script|<!--|<img|href="javascript/);
       expect(html).toMatch(/<h2>Next<\/h2>\n$/);
     });
-    fc.assert(property, OPTIONS);
+    await fc.assert(property, OPTIONS);
   },
 );

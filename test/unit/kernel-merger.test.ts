@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { Merger } from "../../main/processes/kernels/merger.ts";
 
@@ -7,9 +7,9 @@ const step = fc.record({
   text: fc.string({ unit: fc.constantFrom("\x1e", "\n", "0", "é", '{"type":"done","failed":true}') }),
 });
 
-test("output and messages come out in the runner's order, however the two streams arrive", () => {
+test("output and messages come out in the runner's order, however the two streams arrive", async () => {
   const arrivals = fc.array(fc.tuple(fc.boolean(), fc.integer({ min: 1, max: 60 })), { size: "medium" });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(step), arrivals, (steps, turns) => {
       let seen = "";
       const merger = new Merger(({ type, text }) => {

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { NOTHING_PARSED, parse } from "../../renderer/markdown/blocks.ts";
 
@@ -25,7 +25,7 @@ const PIECES = [
   ...["*", "**", "`", "|a|b|\n|-|-|\n", "|", "---", "===", "[ref]", "[ref]: http://example.invalid", "<div>", "[ ] "],
 ];
 
-test("a streamed text parses as it would whole", () => {
+test("a streamed text parses as it would whole", async () => {
   const property = fc.property(fc.array(fc.constantFrom(...PIECES), { maxLength: 60, size: "max" }), (pieces) => {
     let text = "";
     let parsed = NOTHING_PARSED;
@@ -35,7 +35,7 @@ test("a streamed text parses as it would whole", () => {
     }
     expect(parsed.blocks).toEqual(parse(text).blocks);
   });
-  fc.assert(property, { seed: 1, numRuns: 1000 });
+  await fc.assert(property, { seed: 1, numRuns: 1000 });
 });
 
 test("finished blocks are not lexed again", () => {

@@ -1,6 +1,6 @@
 import { chmodSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { parse } from "jsonc-parser";
 import { describe, expect, test } from "vitest";
 import { parseConfig } from "../../main/mcp/config.ts";
@@ -124,7 +124,7 @@ describe("saving", () => {
     expect(parse(setEnabled(text, "a", true))).toEqual({ disabledServers: ["b"], mcpServers: { a: { command: "x" } } });
   });
 
-  test("whatever the layout, an edit keeps every other server and comment", () => {
+  test("whatever the layout, an edit keeps every other server and comment", async () => {
     const gap = fc.constantFrom("", " ", "\n  ", "\r\n\t", " // note\n", " /* note */ ");
     const entries = fc.array(fc.tuple(gap, gap), { minLength: 1, maxLength: 4 });
     const property = fc.property(entries, fc.boolean(), gap, fc.nat(), (gaps, trailingComma, last, pick) => {
@@ -142,7 +142,7 @@ describe("saving", () => {
         names.filter((name) => name !== gone),
       );
     });
-    fc.assert(property, { seed: 5, numRuns: 300 });
+    await fc.assert(property, { seed: 5, numRuns: 300 });
   });
 });
 

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { claimName } from "../../main/mcp/offers.ts";
 import { adaptSchema } from "../../main/mcp/schema.ts";
@@ -56,7 +56,7 @@ test.each([
   expect(() => adaptSchema(schema)).toThrow(reason);
 });
 
-test("any names become distinct ones that providers take", () => {
+test("any names become distinct ones that providers take", async () => {
   const name = fc.oneof(
     fc.constantFrom("a", "a_b", "b", "a.b"),
     fc.string({ unit: "binary", maxLength: 100, size: "max" }),
@@ -66,5 +66,5 @@ test("any names become distinct ones that providers take", () => {
     for (const [server, tool] of pairs) expect(claimName(taken, server, tool)).toMatch(/^mcp__[\w-]{1,59}$/);
     expect(taken.size).toBe(pairs.length);
   });
-  fc.assert(property, { seed: 33 });
+  await fc.assert(property, { seed: 33 });
 });

@@ -1,5 +1,5 @@
 import { generateKeyPairSync } from "node:crypto";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { decide } from "../../main/approval/policy.ts";
 import { MemoryIndex } from "../../main/memory/local/search.ts";
@@ -44,7 +44,7 @@ describe("redaction", () => {
 
   test("finds a token whatever stands around it", () =>
     fc.assert(
-      fc.asyncProperty(fc.string({ unit: "grapheme" }), fc.string({ unit: "grapheme" }), async (before, after) => {
+      fc.property(fc.string({ unit: "grapheme" }), fc.string({ unit: "grapheme" }), async (before, after) => {
         expect(await redact(`${before} ${GITHUB_TOKEN} ${after}`, [])).not.toContain(GITHUB_TOKEN.slice(4, 20));
       }),
       { seed: 1 },
@@ -108,9 +108,9 @@ describe("search", () => {
   });
 });
 
-test("stretches hold every message once, and are never cut within a millisecond", () => {
+test("stretches hold every message once, and are never cut within a millisecond", async () => {
   const gaps = fc.array(fc.record({ gap: fc.nat(1), length: fc.nat(300) }));
-  fc.assert(
+  await fc.assert(
     fc.property(gaps, (drawn) => {
       let at = 0;
       const messages = drawn.map(({ gap, length }, n) => {

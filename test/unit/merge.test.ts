@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { diffBytes, withoutHunks } from "../../main/checkpoints/bytes-diff.ts";
 import { merge } from "../../main/checkpoints/merge.ts";
@@ -9,7 +9,7 @@ const text = fc
 const SEEDED = { seed: 8, numRuns: 300 };
 
 test("a side that did not change gives way to the other, and equal changes do not overlap", async () => {
-  const property = fc.asyncProperty(text, text, async (base, other) => {
+  const property = fc.property(text, text, async (base, other) => {
     for (const [current, wanted] of [
       [base, other],
       [other, base],
@@ -21,7 +21,7 @@ test("a side that did not change gives way to the other, and equal changes do no
 });
 
 test("taking back every hunk gives the old bytes, and taking back none the new", async () => {
-  const property = fc.asyncProperty(text, text, async (before, after) => {
+  const property = fc.property(text, text, async (before, after) => {
     const { hunks } = await diffBytes("a", before, after);
     expect(await withoutHunks(before, after, [...hunks.keys()])).toEqual(before);
     expect(await withoutHunks(before, after, [])).toEqual(after);

@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { afterAll, expect, test } from "vitest";
 import { Artifacts } from "../../main/output/artifacts.ts";
 import { outputLimits } from "../../main/output/limits.ts";
@@ -40,9 +40,9 @@ const textOf = (pieces) =>
   fc.array(fc.constantFrom(...pieces), { maxLength: 40, size: "max" }).map((parts) => parts.join(""));
 const positions = fc.array(fc.nat(), { maxLength: 60, size: "max" });
 
-test("the result does not depend on how the stream is chunked", () => {
+test("the result does not depend on how the stream is chunked", async () => {
   const stream = fc.tuple(textOf([...PLAIN, ...CONTROLS, ...MORE]), fc.uint8Array(), textOf([...PLAIN, ...CONTROLS]));
-  fc.assert(
+  await fc.assert(
     fc.property(stream, positions, fc.constantFrom(SMALL, limitsOf()), (parts, cuts, limits) => {
       const bytes = Buffer.concat(parts.map((part) => Buffer.from(part)));
       const whole = drain([bytes], limits);
@@ -55,8 +55,8 @@ test("the result does not depend on how the stream is chunked", () => {
   );
 });
 
-test("head, tail and the counts add up to the whole, and no cut splits a character", () => {
-  fc.assert(
+test("head, tail and the counts add up to the whole, and no cut splits a character", async () => {
+  await fc.assert(
     fc.property(textOf(PLAIN), (whole) => {
       const { text, elided, saved } = drain([whole], { ...SMALL, maxColumns: Infinity });
       if (Buffer.byteLength(whole) <= SMALL.spillThreshold) return void expect(text).toBe(whole);
@@ -117,8 +117,8 @@ test("a failed save still truncates", () => {
   expect(text).toMatch(/elided\. The full output could not be saved: ENOTDIR/);
 });
 
-test("the shell's messages are found wherever the chunks end", () => {
-  fc.assert(
+test("the shell's messages are found wherever the chunks end", async () => {
+  await fc.assert(
     fc.property(textOf([...PLAIN, ...CONTROLS, MESSAGE_START]), positions, (output, cuts) => {
       let seen = "";
       const receive = splitMessages("token", {

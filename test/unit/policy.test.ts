@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { settingsSchema } from "../../main/protocol/settings/index.ts";
 import { withProjectFile } from "../../main/storage/project-settings.ts";
@@ -130,7 +130,7 @@ test("a project's settings never make a verdict looser", async () => {
   const strictness = async ({ approvalMode: mode, approval, commands }, [tool, effects]) =>
     ["allow", "ask", "deny"].indexOf((await judge(tool, effects, { mode, tools: approval, commands })).action);
 
-  const property = fc.asyncProperty(tools, tools, async (users, projects) => {
+  const property = fc.property(tools, tools, async (users, projects) => {
     const user = settingsSchema.parse({ tools: users });
     const written = { tools: projects, projects: { [project]: { tools: projects } } };
     const merged = withProjectFile(user, settingsSchema.parse(written), written);

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { mentionsIn } from "../../main/protocol/mentions.ts";
 import { fenced } from "../../main/protocol/text.ts";
@@ -14,9 +14,9 @@ test("a comment belongs to the nearest line that still reads the same, on its ow
   expect(lineOf({ ...comment, quote: "gone" }, lines)).toBeUndefined();
 });
 
-test("quoted code and output cannot mention a file, while the user's own words can", () => {
+test("quoted code and output cannot mention a file, while the user's own words can", async () => {
   const quoted = fc.array(fc.constantFrom("```", "````", "\n", " @.env ", "x")).map((pieces) => pieces.join(""));
-  fc.assert(
+  await fc.assert(
     fc.property(quoted, (quote) => {
       expect(mentionsIn(asMessage([{ ...comment, quote, text: "See @b.ts" }]))).toEqual([["b.ts"]]);
       expect(mentionsIn(`${fenced(quote)}\n${fenced(quote)}`)).toEqual([]);

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { allow, deny, policyScene } from "../support/policy.ts";
 
@@ -180,7 +180,7 @@ describe("for any line", () => {
   );
 
   test("nesting hides neither a denied nor a critical command", async () => {
-    const property = fc.asyncProperty(fc.array(wrap, { maxLength: 5 }), async (wraps) => {
+    const property = fc.property(fc.array(wrap, { maxLength: 5 }), async (wraps) => {
       const nest = (command) => wraps.reduce((inner, outer) => outer(inner), command);
       expect((await line(nest("touch m"), { ...AUTO, commands: [deny("touch *")] })).action).toBe("deny");
       expect((await line(nest("git push -f"), AUTO)).critical).toBe(true);
@@ -190,7 +190,7 @@ describe("for any line", () => {
 
   test("quoted text is only text", async () => {
     const text = fc.oneof(fc.constantFrom(...table("critical")), fc.string({ unit: "grapheme" }));
-    const property = fc.asyncProperty(text, async (any) => (await line(`echo ${quote(any)}`)).action === "allow");
+    const property = fc.property(text, async (any) => (await line(`echo ${quote(any)}`)).action === "allow");
     await fc.assert(property, { seed: 1, numRuns: 300 });
   });
 
@@ -200,7 +200,7 @@ describe("for any line", () => {
       " ",
       "\n",
     );
-    const property = fc.asyncProperty(fc.array(token, { maxLength: 14 }), async (tokens) => {
+    const property = fc.property(fc.array(token, { maxLength: 14 }), async (tokens) => {
       const command = tokens.join("");
       const { parts = [] } = await line(command);
       return parts.every(({ start, end }) => start >= 0 && start <= end && end <= command.length);

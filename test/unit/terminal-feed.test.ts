@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { Tail } from "../../main/processes/terminal-tail.ts";
 import { Terminals } from "../../main/processes/terminals.ts";
@@ -17,7 +17,7 @@ function setUp() {
   return { terminals, feed, typed, watch };
 }
 
-test("a tail holds the last bytes, however they were cut", () => {
+test("a tail holds the last bytes, however they were cut", async () => {
   const property = fc.property(
     fc.array(fc.uint8Array({ maxLength: 40 })),
     fc.integer({ min: 1, max: 30 }),
@@ -30,7 +30,7 @@ test("a tail holds the last bytes, however they were cut", () => {
       expect(tail.allocatedBytes).toBeLessThanOrEqual(size);
     },
   );
-  fc.assert(property, { seed: 1, numRuns: 300 });
+  await fc.assert(property, { seed: 1, numRuns: 300 });
 });
 
 test("a late viewer gets what came before, then the rest, with no character split", () => {

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { parse, stringify } from "yaml";
 import { withValueAt } from "../../main/protocol/settings/fields.ts";
@@ -70,11 +70,11 @@ function commented(source: string): string {
   return lines.join("\n");
 }
 
-test("any change to any file reads back as asked, and keeps every comment and line ending", () => {
+test("any change to any file reads back as asked, and keeps every comment and line ending", async () => {
   const file = fc.dictionary(key, data, { maxKeys: 4, noNullPrototype: true });
   const path = fc.array(key, { minLength: 1, maxLength: 3 });
   const value = fc.option(data, { nil: undefined });
-  fc.assert(
+  await fc.assert(
     fc.property(file, style, fc.constantFrom("\n", "\r\n"), path, value, (content, options, ending, keys, wanted) => {
       const before = commented(stringify(content, options)).replaceAll("\n", ending);
       const after = setYamlKey(before, keys, wanted);
