@@ -17,6 +17,8 @@ import { type Turn, type TurnServices, takeTurn } from "./turn.ts";
 /** What the host supplies to a conversation. */
 export interface ConversationServices extends TurnServices {
   interactive: boolean;
+  /** Comes before any work in the project's folder, and throws when that is elsewhere now. */
+  enterFolder(): Promise<void>;
   /** Throws when the settings or the model choice do not allow a turn. */
   model(): Promise<Model>;
   policy(): Omit<Policy, "grants">;
@@ -239,6 +241,7 @@ export class Conversation {
   }
 
   async #occupy(task: Task, open?: () => void): Promise<void> {
+    await this.services.enterFolder();
     await this.#takeLog(open);
     const stop = new AbortController();
     this.transcript.setStatus({ running: true, outcome: null });

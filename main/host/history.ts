@@ -6,7 +6,6 @@ import type { historyMethods, ProjectHistory } from "../protocol/methods/history
 import type { Handlers } from "../protocol/methods/index.ts";
 import type { StoredConversation } from "../storage/conversation-catalog.ts";
 import { BUSY_ELSEWHERE } from "../storage/conversation-log.ts";
-import { isDisplaced } from "../storage/places.ts";
 import { workerJobs } from "../storage/worker-jobs.ts";
 import { projectOf } from "../storage/worktrees.ts";
 import { exportCommand, fileNameFor } from "./export-command.ts";
@@ -93,10 +92,7 @@ export function createHistory({ context, store }: SessionParts, sessions: OpenSe
           path,
           ...pageOf(byProject.get(path) ?? [], limit, archivedLimit, selectedId),
         })),
-        selected: selected && {
-          ...summarise(selected),
-          displaced: listedUnder(selected) === selected.project && isDisplaced(selected),
-        },
+        selected: selected && summarise(selected),
       };
     },
     "history.rename": ({ id, name }) => store.change(id, { name: name.replace(/[\s\p{Cc}]+/gu, " ").trim() }),

@@ -10,7 +10,7 @@ import { ProjectStore, projectPath } from "../storage/projects.ts";
 import { realPath } from "../storage/real-path.ts";
 import type { SlashCommand } from "./commands.ts";
 import type { OpenSessions } from "./open-sessions.ts";
-import { ANOTHER_FOLDER, type SessionParts } from "./session.ts";
+import type { SessionParts } from "./session.ts";
 
 /** Keeps conversations with their project when its folder is moved or renamed. */
 export function createRelocation({ context, store }: SessionParts, sessions: OpenSessions) {
@@ -30,8 +30,12 @@ export function createRelocation({ context, store }: SessionParts, sessions: Ope
 
   async function move(conversations: StoredConversation[], to: Place): Promise<void> {
     if (conversations.length === 0) return;
-    const left = new Set(conversations.map(({ project }) => project));
+    const left = pathsOf(conversations);
     await store.move(conversations, to);
+    await settle(left, to);
+  }
+
+  async function settle(left: Set<string>, to: Place): Promise<void> {
     await closeMoved();
     const listed = projects.list().filter(({ path }) => left.has(path));
     if (listed.length > 0) await projects.open(to.project);
@@ -49,25 +53,30 @@ export function createRelocation({ context, store }: SessionParts, sessions: Ope
     );
   }
 
+  /** Said a second time for one path, it corrects the first. */
   async function locate(from: string, here: Place): Promise<number> {
     const atOldPath = placeAt(from);
     const lost = (await store.list()).filter((each) => each.project === from && !isAt(each, atOldPath));
-    await move(lost, here);
-    return lost.length;
+    if (lost.length > 0 || atOldPath) return move(lost, here).then(() => lost.length);
+    const misplaced = await store.redirect(from, here);
+    await settle(pathsOf(misplaced), here);
+    return misplaced.length;
   }
 
   const methods: Handlers<keyof typeof relocationMethods> = {
     async "history.latest"({ project }) {
       const here = placeFor(project);
-      let hadAnotherFolder = false;
       for await (const conversation of store.catalog.newestFirst()) {
         if (conversation.archived) continue;
         const hasMoved = hasMovedTo(conversation, here);
         if (hasMoved) await move([conversation], here);
-        if (hasMoved || isAt(conversation, here)) return { id: conversation.id };
-        hadAnotherFolder ||= conversation.project === here.project;
+        if (hasMoved || conversation.project === here.project) return { id: conversation.id };
       }
-      const hint = hadAnotherFolder ? ANOTHER_FOLDER : 'If it was moved from another disk, send "/locate OLD_PATH".';
+      const left = store.moves().findLast(({ from }) => from.project === here.project)?.to.project;
+      const hint =
+        left && left !== here.project
+          ? `The folder that was here has moved to ${left}, along with its conversations.`
+          : 'If it was moved from another disk, send "/locate OLD_PATH".';
       throw new UsageError(`There is no conversation to continue in ${here.project}. ${hint}`);
     },
     async "history.locate"({ from, to }) {
@@ -83,9 +92,10 @@ export function createRelocation({ context, store }: SessionParts, sessions: Ope
   const command: SlashCommand = {
     name: "locate",
     description: "Bring the conversations of a moved folder to this one",
-    argumentHint: "[old path]",
+    argumentHint: "old path",
     async run(argument, { project }) {
-      const from = realPath(project, argument || ".");
+      if (!argument) throw new UsageError("Say where the folder used to be: /locate OLD_PATH.");
+      const from = realPath(project, argument);
       const moved = await locate(from, placeFor(project));
       if (moved === 0) throw new UsageError(`No conversation has lost its folder at ${from}.`);
       return { show: `${count(moved, "conversation belongs", "conversations belong")} to this folder now.` };
@@ -93,4 +103,8 @@ export function createRelocation({ context, store }: SessionParts, sessions: Ope
   };
 
   return { methods, command, recognise, closeMoved };
+}
+
+function pathsOf(conversations: StoredConversation[]): Set<string> {
+  return new Set(conversations.map(({ project }) => project));
 }

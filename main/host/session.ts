@@ -28,9 +28,6 @@ import { type CommandSource, interpret } from "./commands.ts";
 import type { HostContext, Toolkit, ToolScope } from "./feature.ts";
 import { readMentions } from "./mentions.ts";
 
-export const ANOTHER_FOLDER =
-  'Another folder has taken the place of the one that was worked in. Open that one where it is now, or send "/locate" to go on here.';
-
 export interface SessionParts {
   context: HostContext;
   store: ConversationStore;
@@ -80,6 +77,7 @@ export class Session {
       home,
       interactive,
       delegation,
+      enterFolder: () => this.#enterFolder(),
       model: () => this.#model(),
       toolkits: () => this.#openToolkits(),
       settings: () => this.#settings(),
@@ -167,13 +165,23 @@ export class Session {
     return { mode, planning, trusted: this.scope.trusted(), project: this.project, home, tools, commands };
   }
 
+  /** A folder that was cloned again or restored at the same path is the same project, and is followed from now on. */
+  async #enterFolder(): Promise<void> {
+    const { store } = this.parts;
+    const [known, found] = [followMoves(this.origin, store.moves()), placeAt(this.project)];
+    if (known.project !== this.project)
+      throw new UsageError(`The project has moved to ${known.project}. Open the conversation there.`);
+    if (!found || isAt(known, found)) return;
+    await store.move([{ ...known, id: this.scope.conversationId }], found);
+    // A running shell or kernel would go on in the folder that was replaced.
+    await this.closeToolkits();
+  }
+
   async #model(): Promise<Model> {
     const { settings, home } = this.parts.context;
     settings.assertUsable(this.project);
     assertNotRemoved(home, this.project);
     projectPath(this.project);
-    if (!isAt(followMoves(this.origin, this.parts.store.moves()), placeAt(this.project)))
-      throw new UsageError(ANOTHER_FOLDER);
     const { model, planning, effort } = inForce(this.#choices, this.#settings());
     if (!model)
       throw new UsageError(

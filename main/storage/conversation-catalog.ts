@@ -2,6 +2,7 @@ import { existsSync, type FSWatcher, mkdirSync, statSync, watch } from "node:fs"
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { setImmediate as yieldToEvents } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
 import type { Origin, Place } from "../protocol/entries.ts";
 import { conversationId } from "../protocol/methods/conversations.ts";
 import { type Details, readDetails } from "./conversation-details.ts";
@@ -30,7 +31,7 @@ export class ConversationCatalog {
   /** Undefined when anything may have changed. */
   #changed: Set<string> | undefined;
   #sorted: StoredConversation[] = [];
-  #movesFollowed = 0;
+  #movesFollowed: Move[] = [];
   #listing: Promise<unknown> = Promise.resolve();
   #watcher: FSWatcher | undefined;
   #recheck: NodeJS.Timeout | undefined;
@@ -84,7 +85,7 @@ export class ConversationCatalog {
 
   async #refresh(): Promise<StoredConversation[]> {
     const moves = this.moves();
-    if (moves.length !== this.#movesFollowed) this.#follow(moves);
+    if (!isDeepStrictEqual(moves, this.#movesFollowed)) this.#follow(moves);
     const changed = this.#changed;
     if (changed?.size === 0) return this.#sorted;
     this.#changed = this.#watcher && new Set();
@@ -122,7 +123,7 @@ export class ConversationCatalog {
       const { project, folder } = followMoves(each.origin, moves);
       Object.assign(each, { project, folder });
     }
-    this.#movesFollowed = moves.length;
+    this.#movesFollowed = moves;
   }
 
   #forgetAll(): void {

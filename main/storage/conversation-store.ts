@@ -8,7 +8,7 @@ import { messageOf, UsageError } from "../protocol/errors.ts";
 import { ConversationCatalog, type StoredConversation } from "./conversation-catalog.ts";
 import { changeDetails, type Details } from "./conversation-details.ts";
 import { BUSY_ELSEWHERE, ConversationLog, LOG_FILE } from "./conversation-log.ts";
-import { type Move, movesFile, placeAt } from "./places.ts";
+import { followMoves, type Move, movesFile, placeAt } from "./places.ts";
 import { projectOf } from "./worktrees.ts";
 
 /** The folders under `conversations/`, one a conversation. */
@@ -97,11 +97,25 @@ export class ConversationStore {
   }
 
   /** Takes these conversations, and all others of their folders, to another place. */
-  async move(conversations: readonly StoredConversation[], to: Place): Promise<void> {
+  async move(conversations: readonly (Place & { id: string })[], to: Place): Promise<void> {
     const oneOfEach = [...new Map(conversations.map((each) => [`${each.folder} ${each.project}`, each])).values()];
-    const added = oneOfEach.map(({ project, folder }) => ({ from: { project, folder }, to, at: Date.now() }));
+    const at = Date.now();
+    const added = oneOfEach.map(({ project, folder }) => ({ from: { project, folder }, to, at }));
     await this.#moves.update((moves) => [...moves, ...added]);
     for (const { id } of oneOfEach) this.touch(id);
+  }
+
+  /** Corrects the last move away from a path, and gives the conversations that this takes elsewhere. */
+  async redirect(from: string, to: Place): Promise<StoredConversation[]> {
+    const before = await this.list();
+    await this.#moves.update((moves) => {
+      const last = moves.findLast((move) => move.from.project === from);
+      return moves.map((move) => (move.from.project === from && move.at === last?.at ? { ...move, to } : move));
+    });
+    const moves = this.moves();
+    const taken = before.filter(({ origin, project }) => followMoves(origin, moves).project !== project);
+    for (const { id } of taken) this.touch(id);
+    return taken;
   }
 
   #inOrder(write: () => Promise<void>): Promise<void> {

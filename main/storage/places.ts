@@ -27,13 +27,9 @@ export function isAt(known: Place, found: Place | undefined): boolean {
   return known.project === found?.project && (!known.folder || !found.folder || known.folder === found.folder);
 }
 
-export function isDisplaced(known: Place): boolean {
-  return !isAt(known, placeAt(known.project));
-}
-
 /** A folder that is still at its old path too, as through a second mount, has not moved. */
 export function hasMovedTo(known: Place, found: Place): boolean {
-  return known.folder !== undefined && known.folder === found.folder && isDisplaced(known);
+  return known.folder !== undefined && known.folder === found.folder && !isAt(known, placeAt(known.project));
 }
 
 const moves = z.array(z.object({ from: place, to: place, at: z.number() }));

@@ -26,7 +26,6 @@ test("--continue follows a renamed folder, and nothing acts on the copy left at 
   const header = model.requests.at(-1).lastResult.split("\n")[0];
   renameSync(project, moved);
   cpSync(moved, project, { recursive: true });
-  expect(await resume(project)).toMatchObject({ status: 2, stderr: expect.stringContaining("Another folder") });
 
   model.push(call("bash", { command: "pwd" }), call("read", { path: "sub/a.txt" }), "Done", "Again");
   expect(await resume(moved)).toMatchObject({ status: 0 });
@@ -39,6 +38,7 @@ test("--continue follows a renamed folder, and nothing acts on the copy left at 
   await resume(moved);
   expect(model.requests.at(-1).raw.match(/moved from/g)).toHaveLength(1);
   await expect.poll(projectsOf, PATIENCE).toEqual([moved]);
+  expect(await resume(project)).toMatchObject({ status: 2, stderr: expect.stringContaining(`moved to ${moved}`) });
 });
 
 test("opening the moved folder brings its conversations, there and back, and a copy brings none", async () => {
@@ -82,12 +82,33 @@ test("a folder that went to another disk is located by hand, and later ones at i
   );
 });
 
-test("no turn runs in a folder that was made anew, until the user says that it will do", async () => {
-  const { host, project, model, conversation } = await workedIn();
-  rmSync(project, { recursive: true });
-  mkdirSync(project);
-  await expect(conversation.send("Go on")).rejects.toThrow("Another folder");
-  await host.request("history.locate", { from: project, to: project });
-  model.push("Fine");
+test("a folder that is cloned again at the same path is the same project, and is the one followed", async () => {
+  const { host, project, moved, model, conversation, resume, projectsOf } = await workedIn();
+  const backup = `${project}.bak`;
+  renameSync(project, backup);
+  cpSync(backup, project, { recursive: true });
+  model.push(call("bash", { command: "pwd -P" }), "Fine", "Restored", "Moved");
   expect(await conversation.turn("Go on")).toBe("finished");
+  expect(conversation.results().at(-1).text).toContain(join(project, "sub"));
+  await expect(host.request("history.latest", { project: backup })).rejects.toThrow("no conversation");
+
+  rmSync(project, { recursive: true });
+  cpSync(backup, project, { recursive: true });
+  expect(await resume(project)).toMatchObject({ status: 0, stdout: "Restored\n" });
+  renameSync(project, moved);
+  expect(await resume(moved)).toMatchObject({ status: 0, stdout: "Moved\n" });
+  await expect.poll(projectsOf, PATIENCE).toEqual([moved]);
+});
+
+test("locating the wrong folder is put right by locating again, and that folder keeps its own", async () => {
+  const { host, home, project, moved, model, projectsOf } = await workedIn();
+  const wrong = tempFolder();
+  model.push("Its own");
+  await runCli(["run", "Hello"], { home, cwd: wrong });
+  cpSync(project, moved, { recursive: true });
+  rmSync(project, { recursive: true });
+  await host.request("history.locate", { from: project, to: wrong });
+  await expect.poll(projectsOf, PATIENCE).toEqual([wrong, wrong]);
+  await runCli(["run", `/locate ${project}`], { home, cwd: moved });
+  await expect.poll(projectsOf, PATIENCE).toEqual([wrong, moved]);
 });

@@ -16,8 +16,7 @@ export interface ProjectHistory {
 export interface Overview {
   /** In the order of the question. */
   projects: (ProjectHistory & { path: string })[];
-  /** `displaced`: its folder is gone, or another one has taken the path. */
-  selected?: ConversationSummary & { displaced: boolean };
+  selected?: ConversationSummary;
 }
 
 export interface SearchHit {
