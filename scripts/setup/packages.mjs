@@ -4,6 +4,7 @@ import { fail, isRoot, outputOf, root, run } from "./commands.mjs";
 
 /** Runs `npm ci` unless node_modules already holds what the lock file names. */
 export function installNodePackages() {
+  checkNodeVersion();
   const installed = packagesIn("node_modules/.package-lock.json");
   const isCurrent = Object.entries(packagesIn("package-lock.json")).every(
     ([path, { version, optional }]) => path === "" || optional || installed[path]?.version === version,
@@ -16,6 +17,15 @@ export function installNodePackages() {
   }
   // Every native part ships prebuilt, so no package needs its install script.
   run(["npm", "ci", "--global=false", "--include=dev", "--ignore-scripts", "--loglevel=error"]);
+}
+
+/** npm only warns of an old Node, and the build would then fail with an error that names no cause. */
+function checkNodeVersion() {
+  // An old Node cannot import JSON.
+  const { engines } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
+  const oldest = Number(engines.node.replace(">=", ""));
+  if (Number.parseInt(process.versions.node, 10) >= oldest) return;
+  fail(`Belay needs Node ${oldest} or later, but ${process.execPath} is ${process.version}. See https://nodejs.org.`);
 }
 
 /**
