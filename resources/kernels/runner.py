@@ -3,6 +3,9 @@
 import os
 import sys
 
+if sys.version_info < (3, 8):
+    sys.exit(f"Code cells need Python 3.8 or later, not {sys.version.split()[0]}. Set python.interpreter to a newer one.")
+
 # With the project on the path, its json.py or token.py would stand in for the standard library's.
 OWN_PATH = [entry for entry in sys.path if os.path.realpath(entry) != os.getcwd() and entry != os.path.dirname(__file__)]
 CELL_PATH = [os.getcwd(), *OWN_PATH]
@@ -11,6 +14,7 @@ sys.path = OWN_PATH
 import ast
 import base64
 import builtins
+import contextlib
 import importlib.machinery
 import inspect
 import io
@@ -22,7 +26,6 @@ import signal
 import threading
 import traceback
 import types
-import unicodedata  # traceback imports it late, when the project is on the path.
 
 MAX_ROWS = 1000
 LINE_WIDTH = 120
@@ -51,6 +54,16 @@ class Channel:
 
 channel = Channel()
 kernel_pid = os.getpid()
+
+
+@contextlib.contextmanager
+def project_off_path():
+    """The standard library imports much of itself late, on first use."""
+    path, sys.path = sys.path, OWN_PATH
+    try:
+        yield
+    finally:
+        sys.path = path
 
 
 def show(kind: str, **content):
@@ -137,7 +150,8 @@ def table_of(value) -> dict:
 def describe(value) -> str:
     text = repr(value)
     if LINE_WIDTH < len(text) < LONGEST_WRAPPED and isinstance(value, (dict, list, tuple, set)):
-        return pprint.pformat(value, width=LINE_WIDTH, compact=True, sort_dicts=False)
+        with project_off_path():
+            return pprint.pformat(value, width=LINE_WIDTH, compact=True, sort_dicts=False)
     return text
 
 
@@ -165,6 +179,7 @@ class PyplotHook:
         return spec
 
 
+@project_off_path()
 def show_error(error: BaseException):
     report = traceback.TracebackException.from_exception(error)
     pending = [report]
@@ -249,12 +264,10 @@ class Kernel:
             task.cancel()
 
 
+@project_off_path()
 def new_event_loop():
-    path, sys.path = sys.path, OWN_PATH
-    try:
-        import asyncio
-    finally:
-        sys.path = path
+    import asyncio
+
     return asyncio.new_event_loop()
 
 
@@ -270,5 +283,6 @@ for stream in (sys.stdout, sys.stderr):
     stream.reconfigure(encoding="utf-8", errors="backslashreplace")
 builtins.display = display
 sys.meta_path.insert(0, PyplotHook())
+importlib.invalidate_caches()  # The first call imports more, so it comes before the project is on the path.
 sys.path, sys.argv = CELL_PATH, [""]
 Kernel().serve()

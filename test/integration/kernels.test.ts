@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { checkKernel, openKernelsForTest } from "../support/kernel-checks.ts";
+import { checkPythonKernel } from "../support/python-checks.ts";
 import { eventually, isAlive } from "../support/shell-checks.ts";
 
 function cellsIn(language: string, options?) {
@@ -96,37 +97,7 @@ describe("JavaScript", () => {
 });
 
 describe("Python", () => {
-  checkKernel("py", {
-    print: (text) => `print("${text}")`,
-    printError: (text) => `import sys; print("${text}", file=sys.stderr)`,
-    shell: (script) => `import os; os.system("sh ${script}")`,
-    readStdin: "import sys; sys.stdin.read()",
-    sleep: "import asyncio; await asyncio.sleep(120)",
-    spin: "while True: pass",
-    defineFail: 'def boom():\n    raise ValueError("boom")',
-    crash: "import ctypes; ctypes.string_at(0)",
-    record: '{"a": 1}',
-  });
-
-  test("imports the project's modules, and is not broken by those with standard names", async () => {
-    const traps = ["json", "ast", "token", "signal", "selectors", "unicodedata"].map((name) => [`${name}.py`, "1/0"]);
-    const files = { ...Object.fromEntries(traps), "own.py": "async def value(): return 5" };
-    const { text } = cellsIn("py", { files, variables: { PYTHONPATH: "." } });
-    expect(await text("import own; display([await own.value()])")).toBe("[\n  5\n]");
-    expect(await text("'é' + missing")).toMatch(/NameError: name 'missing'/);
-  });
-
-  test("copes with native output, exit, forks and a value too large to show", async () => {
-    const { text } = cellsIn("py");
-    expect(await text('import ctypes; print(1); ctypes.CDLL(None).printf(b"2\\n"); print(3)')).toBe("1\n2\n3");
-    expect(await text("kept = 1; exit()")).toBe("(no output)");
-    expect(await text("input()")).toContain("EOFError");
-    await text("from multiprocessing import get_context\ndef square(n): return n * n");
-    expect(await text('with get_context("fork").Pool(2) as pool: print(pool.map(square, [2, 3]))')).toBe("[4, 9]");
-    expect(await text("import os\nif pid := os.fork(): os.waitpid(pid, 0)")).toBe("(no output)");
-    expect(await text('"x" * 9_000_000')).toContain("more than 8 MiB was not shown");
-    expect(await text("kept")).toBe("1");
-  });
+  checkPythonKernel();
 
   test("says that state is lost when a cell will not be interrupted", async () => {
     const { text } = cellsIn("py");

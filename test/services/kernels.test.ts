@@ -2,6 +2,7 @@ import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { checkKernel, openKernelsForTest } from "../support/kernel-checks.ts";
+import { checkPythonKernel } from "../support/python-checks.ts";
 import { fromCondaForge, fromPyPi } from "./setup.ts";
 
 describe("Julia", () => {
@@ -47,10 +48,33 @@ describe("Julia", () => {
   });
 });
 
+async function onPython(version: string) {
+  const prefix = await fromCondaForge(`python-${version}`, `python=${version}`);
+  return { settings: { python: { interpreter: join(prefix, "bin", "python") } } };
+}
+
+// The oldest that a project's own environment may have, and the newest.
+describe.each(["3.8", "3.15"])("Python %s", (version) => {
+  let options;
+  beforeAll(async () => {
+    options = await onPython(version);
+  });
+
+  checkPythonKernel(() => options);
+});
+
+test("a Python that is too old is refused, with the version that is needed", async () => {
+  const { run } = openKernelsForTest(await onPython("3.7"));
+  expect(await run("py", "1")).toMatchObject({
+    status: "error",
+    text: expect.stringContaining("3.8 or later, not 3.7"),
+  });
+});
+
 describe("Python with matplotlib and pandas", () => {
   let environment;
   beforeAll(async () => {
-    environment = await fromPyPi("plotting-venv", "matplotlib", "pandas");
+    environment = await fromPyPi("plotting", "matplotlib", "pandas");
   });
 
   function open() {
