@@ -39,18 +39,24 @@ linux:
   target: [AppImage, deb, tar.gz]
   # `belay` is the command.
   executableName: belay-desktop
+  syncDesktopName: true
   icon: sizes
   category: Development
   synopsis: Desktop coding agent
   maintainer: The Belay authors
   extraFiles: [{ from: resources/packaging/belay, to: belay }]
+# The default would switch Chromium's sandbox off in the AppImage's menu entry.
+appImage:
+  executableArgs: []
 deb:
   depends: [libgtk-3-0 | libgtk-3-0t64, libnss3, libasound2 | libasound2t64, libgbm1, libnotify4, xdg-utils]
   recommends: [git]
   afterInstall: resources/packaging/postinst
   afterRemove: resources/packaging/postrm
-# A deb must name a home page.
 extraMetadata:
+  # Wayland's portal grants a global shortcut only to a reverse-DNS name that an installed .desktop file has.
+  desktopName: app.belay.Belay.desktop
+  # A deb must name a home page.
   homepage: file:///opt/Belay/resources/README.md
 
 mac:

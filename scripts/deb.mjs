@@ -1,12 +1,12 @@
 import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { parse } from "yaml";
 import manifest from "../package.json" with { type: "json" };
 import { root, run } from "./setup/commands.mjs";
 
 /** Makes the deb that electron-builder.yml describes from release/linux-unpacked, with dpkg-deb in place of fpm. */
 export function wrapInDeb() {
-  const { productName, linux, deb } = parse(readFileSync(join(root, "electron-builder.yml"), "utf8"));
+  const { productName, linux, deb, extraMetadata } = parse(readFileSync(join(root, "electron-builder.yml"), "utf8"));
   const tree = join(root, "release/deb");
   /** @type {(from: string, to: string) => void} */
   const copy = (from, to) => cpSync(join(root, from), join(tree, to), { recursive: true, verbatimSymlinks: true });
@@ -24,14 +24,14 @@ export function wrapInDeb() {
     const theme = `usr/share/icons/hicolor/${icon.replace(".png", "")}`;
     copy(`resources/icons/sizes/${icon}`, `${theme}/apps/${linux.executableName}.png`);
   }
-  write(`usr/share/applications/${linux.executableName}.desktop`, [
+  write(`usr/share/applications/${extraMetadata.desktopName}`, [
     "[Desktop Entry]",
     "Type=Application",
     `Name=${productName}`,
     `Comment=${linux.synopsis}`,
     `Exec=/opt/${productName}/${linux.executableName} %U`,
     `Icon=${linux.executableName}`,
-    `StartupWMClass=${productName}`,
+    `StartupWMClass=${basename(extraMetadata.desktopName, ".desktop")}`,
     `Categories=${linux.category};`,
   ]);
   write("DEBIAN/control", [

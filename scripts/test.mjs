@@ -19,9 +19,6 @@ const needsXvfb = process.platform === "linux" && !process.env.DISPLAY;
 
 installNodePackages();
 installSystemPackages(["git", "openssh-server", "python3", "ruby"]);
-if (suites.includes("services") && isWanted("test/services/packages.test.ts")) {
-  installSystemPackages([...ELECTRON_LIBRARIES, "libnotify4", "xdg-utils", "xvfb", "xauth", "strace", "iproute2"]);
-}
 if (suites.includes("e2e")) {
   installSystemPackages([...ELECTRON_LIBRARIES, ...(needsXvfb ? ["xauth", "fonts-dejavu-core"] : [])]);
   installSystemPackages(["xvfb", "openbox", "xdotool"]);

@@ -1,17 +1,18 @@
 import { execFile } from "node:child_process";
-import { chmodSync, existsSync, mkdirSync, mkdtempSync, readdirSync, symlinkSync } from "node:fs";
+import { chmodSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath, pathToFileURL } from "node:url";
+import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import manifest from "../../package.json" with { type: "json" };
+import { root } from "../../scripts/setup/commands.mjs";
+import { ELECTRON_LIBRARIES } from "../../scripts/setup/electron.mjs";
+import { installSystemPackages } from "../../scripts/setup/packages.mjs";
 import { git, removeFolder, tempFolder } from "../support/folders.ts";
 import { tempHome, testEnvironment } from "../support/home.ts";
 import { ANSWER, PROMPT } from "../support/main-job.ts";
 import { startModel } from "../support/model/index.ts";
 import { AS_NOBODY, failedProbes, giveToNobody, project, SCRIPT, SETTINGS } from "./packaged/job.ts";
-
-const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 
 async function run([command, ...args]: string[], cwd: string, env = process.env) {
   const running = promisify(execFile)(command, args, { cwd, env, maxBuffer: 2 ** 26 });
@@ -22,17 +23,18 @@ async function run([command, ...args]: string[], cwd: string, env = process.env)
   return stdout;
 }
 
-async function doesTheMainJob(belay: string) {
+async function runTheJob(belay: string, variables = {}) {
   const model = await startModel(SCRIPT);
   onTestFinished(() => model.close());
   const { folder, isFixed } = project();
   const [home, HOME] = [tempHome({ ...model.config(), ...SETTINGS }), tempFolder()];
   giveToNobody(folder, home, HOME);
-  const output = await run([...AS_NOBODY, belay, "run", PROMPT], folder, testEnvironment(home, { HOME }));
-  expect(failedProbes(model)).toEqual([]);
-  expect(output).toContain(ANSWER);
-  expect(isFixed()).toBe(true);
+  const output = await run([...AS_NOBODY, belay, "run", PROMPT], folder, testEnvironment(home, { HOME, ...variables }));
+  expect([failedProbes(model), isFixed()]).toEqual([[], true]);
+  return output;
 }
+
+const doesTheMainJob = async (belay: string) => expect(await runTheJob(belay)).toContain(ANSWER);
 
 // Root is needed to become another user, and for the namespaces.
 describe.runIf(process.platform === "linux" && process.getuid() === 0)(
@@ -48,13 +50,15 @@ describe.runIf(process.platform === "linux" && process.getuid() === 0)(
       );
 
     beforeAll(async () => {
+      installSystemPackages([...ELECTRON_LIBRARIES, "libnotify4", "xdg-utils"]);
+      installSystemPackages(["xvfb", "xauth", "strace", "iproute2", "desktop-file-utils"]);
       // The other user must be able to reach it.
       top = mkdtempSync("/tmp/belay-packages-");
       chmodSync(top, 0o1777);
       vi.stubEnv("TMPDIR", top);
       const clone = within("clone");
-      git(top, "clone", "--quiet", ROOT, "source");
-      git(top, "clone", "--quiet", ROOT, clone);
+      git(top, "clone", "--quiet", root, "source");
+      git(top, "clone", "--quiet", root, clone);
       await run(["npm", "run", "package", "--", "deb", "tar.gz"], clone);
       await run(["npm", "pack", "--pack-destination", "release"], clone);
       await run(["mv", join(clone, "release"), top], top);
@@ -84,7 +88,7 @@ describe.runIf(process.platform === "linux" && process.getuid() === 0)(
         "--config=test/services/packaged",
         `--output=${within("results")}`,
       ];
-      expect(await run(command, ROOT, { ...process.env, PACKAGED_APP: app })).toContain("1 passed");
+      expect(await run(command, root, { ...process.env, PACKAGED_APP: app })).toContain("1 passed");
     });
 
     test("the app's own command does the main job through a link", async () => {
@@ -92,15 +96,20 @@ describe.runIf(process.platform === "linux" && process.getuid() === 0)(
       await doesTheMainJob(within("belay"));
     });
 
-    test("the app's own command needs no Node, and can load the keyring", async () => {
-      const PATH = tempFolder();
-      for (const name of ["dirname", "readlink"]) symlinkSync(`/usr/bin/${name}`, join(PATH, name));
-      expect(await run([join(app, "belay"), "--version"], top, { PATH })).toBe(`${manifest.version}\n`);
+    test("the app's own command needs no Node, though the project's test does", async () => {
+      const PATH = within("bin");
+      mkdirSync(PATH);
+      for (const name of readdirSync("/usr/bin"))
+        if (name !== "node") symlinkSync(`/usr/bin/${name}`, join(PATH, name));
+      expect(await runTheJob(join(app, "belay"), { PATH })).toContain("node: command not found");
+    });
+
+    test("the app can load the keyring", async () => {
       const load = [join(app, "belay-desktop"), "-p", "typeof require('@napi-rs/keyring').AsyncEntry"];
       expect(await run(load, join(app, "resources/app"), { ELECTRON_RUN_AS_NODE: "1" })).toBe("function\n");
     });
 
-    test("the deb puts the command on PATH, and takes it off again", async () => {
+    test("the deb installs the command and a menu entry under the app's own name, and can be removed", async () => {
       // Overlays in a mount namespace keep the installation off this machine.
       const script = `
       for name in usr opt var etc; do
@@ -109,11 +118,12 @@ describe.runIf(process.platform === "linux" && process.getuid() === 0)(
       done
       dpkg --install "$0" >&2
       ${AS_NOBODY.join(" ")} belay --version
+      desktop-file-validate "/usr/share/applications/$1" >&2
       dpkg --remove belay >&2
       test ! -L /usr/bin/belay`;
-      expect(await run(["unshare", "--mount", "sh", "-ec", script, built(".deb")], tempFolder())).toBe(
-        `${manifest.version}\n`,
-      );
+      const { desktopName } = JSON.parse(readFileSync(join(app, "resources/app/package.json"), "utf8"));
+      const command = ["unshare", "--mount", "sh", "-ec", script, built(".deb"), desktopName];
+      expect(await run(command, tempFolder())).toBe(`${manifest.version}\n`);
     });
 
     test("`belay run` does the main job when installed from `npm pack`", async () => {
