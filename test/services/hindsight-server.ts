@@ -4,8 +4,10 @@ import { chownSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { cache, freePort, fromCondaForge, fromPyPi, isHealthy, run, untilReady } from "./setup.ts";
+import { cacheFolder } from "../../scripts/setup/commands.mjs";
+import { freePort, fromCondaForge, fromPyPi, isHealthy, run, untilReady } from "./setup.ts";
 
+const VERSION = "1.2.0";
 export const TOKEN = "a-token-for-this-test";
 
 /** PostgreSQL refuses to run as root. */
@@ -32,7 +34,7 @@ async function startPostgres(folder: string) {
 /** Installs Hindsight and PostgreSQL on first use, and serves them on loopback. Only the server's LLM is a mock. */
 export async function startHindsight() {
   const folder = mkdtempSync(join(tmpdir(), "belay-hindsight-"));
-  const venv = await fromPyPi("hindsight-venv", "hindsight-api-slim[local-onnx]==1.1.0");
+  const venv = await fromPyPi(`hindsight-${VERSION}`, `hindsight-api-slim[local-onnx]==${VERSION}`);
   const postgres = await startPostgres(folder);
   const port = await freePort();
   const url = `http://127.0.0.1:${port}`;
@@ -53,7 +55,7 @@ export async function startHindsight() {
   const env = {
     ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith("HINDSIGHT_"))),
     ...Object.fromEntries(Object.entries(settings).map(([name, value]) => [`HINDSIGHT_API_${name}`, value])),
-    HF_HOME: join(cache, "models"),
+    HF_HOME: join(cacheFolder, "models"),
     LITELLM_LOCAL_MODEL_COST_MAP: "True",
   };
   let server;

@@ -2,7 +2,8 @@ import { spawn } from "node:child_process";
 import { existsSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { cache, freePort, fromCondaForge, fromPyPi, isHealthy, run, untilReady } from "./setup.ts";
+import { cacheFolder } from "../../scripts/setup/commands.mjs";
+import { freePort, fromCondaForge, fromPyPi, isHealthy, run, untilReady } from "./setup.ts";
 
 export const MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct";
 
@@ -14,9 +15,9 @@ async function installServer() {
 }
 
 async function convertModel() {
-  const file = join(cache, `${MODEL.replace("/", "--")}.gguf`);
+  const file = join(cacheFolder, `${MODEL.replace("/", "--")}.gguf`);
   if (existsSync(file)) return file;
-  const venv = await fromPyPi("gguf-venv", "gguf", "huggingface_hub", "safetensors");
+  const venv = await fromPyPi("gguf", "gguf", "huggingface_hub", "safetensors");
   await run(join(venv, "bin", "python"), beside("llama-convert.py"), MODEL, `${file}.partial`);
   renameSync(`${file}.partial`, file);
   return file;

@@ -2,8 +2,9 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { beforeAll, describe, expect, test } from "vitest";
 import { bundleForNode } from "../../scripts/bundle.mjs";
+import { installSystemPackages } from "../../scripts/setup/packages.mjs";
 import { tempFolder } from "../support/folders.ts";
-import { fromCondaForge, installed, run } from "./setup.ts";
+import { installed, run } from "./setup.ts";
 
 const PACKAGE = "@modelcontextprotocol/conformance";
 const VERSION = "0.1.16";
@@ -54,12 +55,10 @@ describe.runIf(process.platform === "linux")("the official MCP conformance suite
     conformance("client", "--command", `${process.execPath} ${CLIENT}`, "--scenario", name);
 
   beforeAll(async () => {
+    installSystemPackages(["iproute2"]);
     const install = (prefix: string) => run("npm", "install", "--prefix", prefix, `${PACKAGE}@${VERSION}`);
     const prefix = await installed(`mcp-conformance-${VERSION}`, install);
-    suite = [
-      join(await fromCondaForge("node-22", "nodejs=22"), "bin/node"),
-      join(prefix, "node_modules", PACKAGE, "dist/index.js"),
-    ];
+    suite = [process.execPath, join(prefix, "node_modules", PACKAGE, "dist/index.js")];
     await bundleForNode({ client: "test/services/mcp-conformance-client.ts" }, ".bench/conformance");
   });
 

@@ -1,20 +1,21 @@
 import { execFile } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
-import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
+import { cacheFolder, root } from "../../scripts/setup/commands.mjs";
 
-export const cache = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "belay");
+const PYTHON = `python${readFileSync(join(root, ".python-version"), "utf8").trim()}`;
+
 export const run = (command: string, ...args: string[]) => promisify(execFile)(command, args, { maxBuffer: 2 ** 26 });
 
 /** The cache's folder `name`, or an absolute path, which `install` fills on first use. */
 export async function installed(name: string, install: (prefix: string) => Promise<unknown>) {
-  const prefix = resolve(cache, name);
+  const prefix = resolve(cacheFolder, name);
   if (!existsSync(join(prefix, "installed"))) {
-    mkdirSync(cache, { recursive: true });
+    mkdirSync(cacheFolder, { recursive: true });
     await install(prefix);
     writeFileSync(join(prefix, "installed"), "");
   }
@@ -27,8 +28,8 @@ export function fromCondaForge(name: string, ...packages: string[]) {
 }
 
 export function fromPyPi(name: string, ...packages: string[]) {
-  return installed(name, async (prefix) => {
-    await run("python3", "-m", "venv", prefix);
+  return installed(`${name}-${PYTHON}`, async (prefix) => {
+    await run(PYTHON, "-m", "venv", "--clear", prefix);
     await run(join(prefix, "bin", "python"), "-m", "pip", "install", ...packages);
   });
 }
