@@ -15,9 +15,9 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - os: ubuntu-24.04
+          - os: ubuntu-26.04
             command: release/linux-unpacked/belay
-          - os: macos-15
+          - os: macos-26
             command: release/mac-arm64/Belay.app/Contents/Resources/bin/belay
           - os: windows-2025
             command: release/win-unpacked/bin/belay.cmd
@@ -27,18 +27,21 @@ jobs:
       run:
         shell: bash
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
+      - uses: actions/checkout@v7
+      - uses: actions/setup-node@v7
         with:
           node-version: 26
           cache: npm
+      - uses: actions/setup-python@v7
+        with:
+          python-version-file: .python-version
       - run: npm ci --ignore-scripts
       - run: npm run lint
       - run: npm run typecheck
       - run: npm run package
       - name: Start the packaged command
         run: ${{ matrix.command }} --version
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: belay-${{ runner.os }}
           path: release/belay-*
