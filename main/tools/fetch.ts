@@ -35,11 +35,7 @@ async function request(url: URL, redirects: number, signal: AbortSignal): Promis
     return { text: `Redirected to ${target}.`, next: planRequest(target, redirects + 1) };
   }
   const failed = page.status >= 400;
-  const notes = [
-    failed && `HTTP ${page.status}`,
-    redirects > 0 && `Redirected to ${url}`,
-    page.isCut && "Only the first 5 MiB were read",
-  ];
+  const notes = [failed && `HTTP ${page.status}`, redirects > 0 && `Redirected to ${url}`, page.cutShort];
   const lines = notes.flatMap((note) => (note ? `[${note}]` : []));
   return {
     text: [...lines, page.text.trim() || "(The page has no text.)"].join("\n"),

@@ -1,20 +1,22 @@
 import { lookup } from "node:dns/promises";
 import { BlockList, isIP } from "node:net";
-import { MIMEType } from "node:util";
-import { decodeText } from "../editing/encoding.ts";
+import { decodeBuffer } from "encoding-sniffer";
+import { detectEncoding } from "../editing/encoding.ts";
 import { messageOf } from "../protocol/errors.ts";
 import { workerJobs } from "../storage/worker-jobs.ts";
 import type { Jobs } from "./markdown.worker.ts";
 import { fetchViaProxy } from "./proxied-fetch.ts";
 
-const MAX_BYTES = 5 * 1024 * 1024;
+const MAX_MIB = 5;
+const MAX_BYTES = MAX_MIB * 1024 * 1024;
 const TIMEOUT_SECONDS = 30;
 const REDIRECTS = [301, 302, 303, 307, 308];
-const TEXT_TYPES = /^text\/|json|xml|javascript|yaml|toml/;
+/** With no type, or one that says nothing, the content decides. */
+const TEXT_TYPES = /^text\/|json|xml|javascript|yaml|toml|octet-stream|^[^/]*$/;
 
 const inWorker = workerJobs<Jobs>("markdown", 20_000);
 
-export type Fetched = { redirect: string } | { status: number; text: string; isCut: boolean };
+export type Fetched = { redirect: string } | { status: number; text: string; cutShort?: string };
 
 /** One request. A redirect is reported, never followed. */
 export async function fetchPage(url: URL, stop: AbortSignal): Promise<Fetched> {
@@ -28,7 +30,7 @@ export async function fetchPage(url: URL, stop: AbortSignal): Promise<Fetched> {
     });
     try {
       const location = REDIRECTS.includes(response.status) && response.headers.get("location");
-      return location ? { redirect: new URL(location, url).href } : await readPage(response, url);
+      return location ? { redirect: new URL(location, url).href } : await readPage(response, url, timeout);
     } finally {
       response.body?.cancel().catch(() => {});
     }
@@ -40,22 +42,38 @@ export async function fetchPage(url: URL, stop: AbortSignal): Promise<Fetched> {
   }
 }
 
-async function readPage(response: Response, url: URL): Promise<Fetched> {
-  const type = new MIMEType(response.headers.get("content-type") ?? "text/plain");
-  if (!TEXT_TYPES.test(type.essence)) throw new Error(`it is ${type.essence}, not text.`);
+async function readPage(response: Response, url: URL, timeout: AbortSignal): Promise<Fetched> {
+  const header = response.headers.get("content-type")?.toLowerCase() ?? "";
+  const [type = ""] = header.split(/[;,\s]/);
+  if (!TEXT_TYPES.test(type)) throw new Error(`it is ${type}, not text.`);
+  const { bytes, cutShort } = await readBody(response, timeout);
+  const charset = /charset\s*=\s*["']?([\w.:-]+)/.exec(header)?.[1];
+  const guess = await detectEncoding(bytes);
+  const source = decodeBuffer(bytes, { transportLayerEncodingLabel: charset, defaultEncoding: guess?.name });
+  if (source.includes("\0")) throw new Error("it is binary data, not text.");
+  const text = type.includes("html") ? await inWorker("toMarkdown", source, url.href) : source;
+  return { status: response.status, text, cutShort };
+}
+
+/** As much as comes within the limits of size and time. */
+export async function readBody(
+  { body }: Response,
+  timeout: AbortSignal,
+): Promise<{ bytes: Buffer; cutShort?: string }> {
   const chunks: Uint8Array[] = [];
   let size = 0;
-  for await (const chunk of response.body ?? []) {
-    chunks.push(chunk);
-    size += chunk.length;
-    if (size > MAX_BYTES) break;
+  try {
+    for await (const chunk of body ?? []) {
+      chunks.push(chunk);
+      size += chunk.length;
+      if (size > MAX_BYTES)
+        return { bytes: Buffer.concat(chunks, MAX_BYTES), cutShort: `Only the first ${MAX_MIB} MiB were read` };
+    }
+  } catch (error) {
+    if (!timeout.aborted || size === 0) throw error;
+    return { bytes: Buffer.concat(chunks), cutShort: `The page had not ended after ${TIMEOUT_SECONDS} seconds` };
   }
-  const bytes = Buffer.concat(chunks, Math.min(size, MAX_BYTES));
-  const charset = type.params.get("charset");
-  const source = charset ? new TextDecoder(charset).decode(bytes) : await decodeText(bytes);
-  if (source === undefined) throw new Error("it is binary data, not text.");
-  const text = type.subtype.includes("html") ? await inWorker("toMarkdown", source, url.href) : source;
-  return { status: response.status, text, isCut: size > MAX_BYTES };
+  return { bytes: Buffer.concat(chunks) };
 }
 
 const PRIVATE = new BlockList();

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { isPrivate } from "../../main/web/page.ts";
+import { isPrivate, readBody } from "../../main/web/page.ts";
 import { startConversation } from "../support/host.ts";
 
 const call = (name, input) => ({ calls: [{ name, input }] });
@@ -41,6 +41,30 @@ describe("fetch", () => {
     });
     const { text } = await resultOf("fetch", { url: `${origin}/docs/a` });
     expect(text.split(/\n+/)).toEqual(["# Crème", `[next](${origin}/b)`, "```", "a < b", "```"]);
+  });
+
+  test.each([
+    ["text/html", Buffer.from('<meta charset="windows-1251"><p>\xe4\xe0', "latin1")],
+    ["text/plain; charset=utf8mb4", "да"],
+    ["text/html, text/html; charset=UTF-8;;", "<p>да"],
+    ["text", "да"],
+    ["application/octet-stream", Buffer.from("\uFEFFда", "utf16le")],
+  ])("reads a page served as %s", async (type, body) => {
+    const { origin } = await serve({ "/": [200, { "content-type": type }, body] });
+    expect((await resultOf("fetch", { url: origin })).text).toBe("да");
+  });
+
+  test("keeps what came of a body that outlasts the time limit", async () => {
+    const timeout = new AbortController();
+    const body = new ReadableStream({
+      start: (stream) => stream.enqueue(Buffer.from("tick")),
+      pull(stream) {
+        timeout.abort();
+        stream.error(timeout.signal.reason);
+      },
+    });
+    const { bytes, cutShort } = await readBody(new Response(body), timeout.signal);
+    expect([String(bytes), cutShort]).toEqual(["tick", expect.stringContaining("had not ended")]);
   });
 
   test("asks before the request and again before each redirect", async () => {
