@@ -17,8 +17,13 @@ export class ServerError extends Error {
   }
 }
 
-const OVERFLOW =
-  /context.length.exceeded|exceed.context.size|request_too_large|(prompt|input) is too long|maximum (context|prompt|model) length|exceeds? .{0,30}context|context (length|window|size) .{0,30}(exceed|only)|input token count.*exceeds|reduce the length/i;
+const OVERFLOW = [
+  /context.(length|window|size|limit).{0,30}(exceed|only)|context.overflow/i,
+  /((?<!deadline )exceed|(longer|greater|larger) than).{0,32}(context|model token limit|max length)/i,
+  /(prompt|input|conversation) (is )?too (long|large)|request_too_large|reduce the length/i,
+  /maximum (context|prompt|model) length|range of input length/i,
+  /(input|prompt) token count.*exceeds|too many (input )?tokens|tokens \+ `?max_new_tokens/i,
+];
 const SPENT = /insufficient.(quota|balance|credits)|credit balance|billing_(error|hard_limit)|usage limits?\b/i;
 const PASSING = /overloaded|rate.limit|server_error|api_error|timeout|unavailable/i;
 const BAD_KEY = /authentication_error|invalid_api_key|api key not valid|valid api key/i;
@@ -78,7 +83,7 @@ function diagnose(error: ServerError, endpoint: Endpoint): [ProviderError["kind"
   if (status === 402 || SPENT.test(text))
     return ["permanent", "The account's quota or credit is spent. Add credit, or pick another model."];
   if (status === 429) return ["transient", "The rate limit was reached. Wait a little, then try again."];
-  if (status === 413 || OVERFLOW.test(text)) {
+  if (status === 413 || OVERFLOW.some((wording) => wording.test(text))) {
     return ["overflow", "The conversation is too long for the model."];
   }
   if (status === 401 || BAD_KEY.test(text)) {

@@ -174,3 +174,17 @@ test.each([
     { id: "b", arguments: '{"path":"b"}' },
   ]);
 });
+
+test.each([
+  ["prompt too long; exceeded max context length by 12 tokens", "overflow"],
+  ["The input (9000 tokens) is longer than the model's context length (8192 tokens).", "overflow"],
+  ["prompt token count of 9000 exceeds the limit of 8192", "overflow"],
+  ["Your request exceeded model token limit: 8192", "overflow"],
+  ["`inputs` tokens + `max_new_tokens` must be <= 8192", "overflow"],
+  ["Range of input length should be [1, 8192]", "overflow"],
+  ["context deadline exceeded (Client.Timeout or context cancellation while reading body)", "permanent"],
+  ["max_tokens exceeds the output token limit", "permanent"],
+])("a refusal worded %j is %s", async (message, kind) => {
+  const { failure } = await scripted("openai-chat", [{ fault: { type: "status", status: 400, message } }]);
+  expect((await failure()).kind).toBe(kind);
+});
