@@ -3,10 +3,12 @@ import type { Entry } from "../protocol/entries.ts";
 import type { Settings } from "../protocol/settings/index.ts";
 import { wordsOf } from "../protocol/text.ts";
 import { isOverflow, type Model } from "../providers/provider.ts";
-import { shortened, summarise } from "./summary.ts";
+import { type Asked, shortened, summarise } from "./summary.ts";
 import type { Transcript } from "./transcript.ts";
 
 const MAX_TRIES = 3;
+/** Of the window or of the messages, whichever is less, so much stays as it is. */
+const KEPT_SHARE = 1 / 4;
 /** In characters. */
 const LONGEST_QUOTE = 8000;
 /** In tokens, where nothing says how much a model holds. */
@@ -31,8 +33,8 @@ export async function withRoom<Reply>(compactor: Compactor, request: () => Promi
       if (!settings.enabled) throw new Error(`${error.message} Run /compact, or start a new conversation.`);
       // The model holds less than was sent, whatever its settings say.
       const window = Math.min(model.contextWindow ?? Infinity, contextUse(transcript.state.entries).used / 2);
-      const kept = tries === MAX_TRIES - 1 ? 0 : window / 4;
-      const madeRoom = tries < MAX_TRIES && (await compact(compactor, window, kept).catch(unlessOverflow));
+      const share = tries === MAX_TRIES - 1 ? 0 : KEPT_SHARE;
+      const madeRoom = tries < MAX_TRIES && (await compact(compactor, window, share).catch(unlessOverflow));
       if (!madeRoom) throw new Error(`${error.message} ${whyNoRoom(transcript.state.entries)}`);
     }
   }
@@ -40,24 +42,23 @@ export async function withRoom<Reply>(compactor: Compactor, request: () => Promi
 
 /** For `/compact`. False when there is nothing to summarise. */
 export function compactNow(compactor: Compactor, focus: string): Promise<boolean> {
-  const { used, window = ASSUMED_WINDOW } = contextUse(compactor.transcript.state.entries);
-  const messages = sizeOfAll(visibleIn(compactor.transcript.state.entries).entries);
-  return compact(compactor, window, Math.min(window, used, messages) / 4, focus);
+  return compact(compactor, compactor.model.contextWindow ?? ASSUMED_WINDOW, KEPT_SHARE, { focus });
 }
 
 async function compactIfNearlyFull(compactor: Compactor, window: number): Promise<void> {
-  const { entries } = compactor.transcript.state;
+  const branch = compactor.transcript.state.entries;
   const reserve = Math.max(window * 0.15, Math.min(compactor.settings.reserveTokens, window / 4));
-  if (contextUse(entries).used <= window - reserve) return;
-  const messages = sizeOfAll(visibleIn(entries).entries);
+  if (contextUse(branch).used <= window - reserve) return;
+  const { compaction, entries } = visibleIn(branch);
   // Where the instructions themselves fill the window, a summary at every step would gain nothing.
-  if (messages > window / 10) await compact(compactor, window, Math.min(window, messages) / 4);
+  if (!compaction || sizeOfAll(entries) > window / 10) await compact(compactor, window, KEPT_SHARE);
 }
 
-async function compact(compactor: Compactor, window: number, keptTokens: number, focus?: string): Promise<boolean> {
+async function compact(compactor: Compactor, window: number, keptShare: number, asked?: Asked): Promise<boolean> {
   const { transcript, model, settings, signal } = compactor;
   const branch = transcript.state.entries;
   const { compaction, entries } = visibleIn(branch);
+  const keptTokens = Math.min(window, sizeOfAll(entries)) * keptShare;
   const cut = cutFor(entries, Math.min(keptTokens, settings.keepRecentTokens));
   const dropped = entries.slice(0, cut);
   if (!dropped.some(opensMessage)) return false;
@@ -68,7 +69,7 @@ async function compact(compactor: Compactor, window: number, keptTokens: number,
     window,
     earlierNotes: compaction?.notes ?? "",
     entries: dropped,
-    focus,
+    asked,
     signal,
     onWait: (retry) => transcript.setStatus({ retry }),
   }).finally(() => transcript.setStatus({ compacting: false }));
@@ -91,7 +92,7 @@ function cutFor(entries: readonly Entry[], keptTokens: number): number {
 }
 
 function opensMessage({ type }: Entry): boolean {
-  return type === "user" || type === "assistant";
+  return type === "user" || type === "assistant" || type === "shell";
 }
 
 /** The first and the latest request, word for word, so that the goal does not depend on a good summary. */

@@ -10,12 +10,14 @@ interface Question {
   prompt: string;
   signal: AbortSignal;
   onWait?(retry: Retry | null): void;
+  /** An answer that the output limit ended will do. */
+  mayBeCut?: boolean;
 }
 
-/** One answer from a model, outside any conversation and without tools. Throws unless the answer came whole. */
+/** One answer from a model, outside any conversation and without tools. */
 export async function complete(
   model: Model,
-  { system, prompt, signal, onWait }: Question,
+  { system, prompt, signal, onWait, mayBeCut }: Question,
 ): Promise<{ text: string; usage?: Usage }> {
   const request: ModelRequest = {
     model: model.id,
@@ -26,6 +28,7 @@ export async function complete(
     loadImage: () => "",
   };
   const reply = await withRetries(() => model.provider.stream(request, () => {}, signal), signal, onWait);
-  if (reply.stop !== "end") throw new Error(`${model.ref} ${reply.stop === "refusal" ? "refused" : "was cut off"}.`);
+  if (reply.stop === "refusal") throw new Error(`${model.ref} refused.`);
+  if (reply.stop !== "end" && !mayBeCut) throw new Error(`${model.ref} was cut off.`);
   return { text: textOf(reply.parts).trim(), usage: priced(model, reply.usage) };
 }

@@ -3,6 +3,7 @@ import type { Entry, EntryOf } from "../protocol/entries.ts";
 import type { ContentPart, ReplyPart, ToolCall, UserPart } from "../protocol/messages.ts";
 import { textOf } from "../protocol/text.ts";
 import type { ModelMessage, ToolResult } from "../providers/provider.ts";
+import { workInHand } from "./work-in-hand.ts";
 
 const SUMMARY_OPENING =
   "Earlier messages were replaced by this summary. Go on with the work, and read a file again before you edit it.";
@@ -19,7 +20,7 @@ export function buildMessages(wholeBranch: readonly Entry[], setup: EntryOf<"set
   const lastBreak = branch[breakAt] ?? setup;
   const cache = built.get(lastBreak) ?? new WeakMap<Entry, ModelMessage[]>();
   built.set(lastBreak, cache);
-  const messages = compaction ? [summaryMessage(compaction)] : [];
+  const messages = compaction ? [summaryMessage(compaction, wholeBranch)] : [];
   for (const [index, entry] of branch.entries()) {
     const own =
       cache.get(entry) ??
@@ -36,10 +37,16 @@ export function buildMessages(wholeBranch: readonly Entry[], setup: EntryOf<"set
 
 const summaryMessages = new WeakMap<Entry, ModelMessage>();
 
-function summaryMessage(compaction: EntryOf<"compaction">): ModelMessage {
-  const quotes = compaction.quotes.map((quote) => `The user wrote:\n${quote}`);
-  const text = [SUMMARY_OPENING, ...quotes, `Notes on the work so far:\n${compaction.notes}`].join("\n\n");
-  const message = summaryMessages.get(compaction) ?? framed("summary", `\n${text}\n`);
+function summaryMessage(compaction: EntryOf<"compaction">, branch: readonly Entry[]): ModelMessage {
+  const known = summaryMessages.get(compaction);
+  if (known) return known;
+  const text = [
+    SUMMARY_OPENING,
+    ...compaction.quotes.map((quote) => `The user wrote:\n${quote}`),
+    `Notes on the work so far:\n${compaction.notes}`,
+    ...workInHand(branch.slice(0, branch.indexOf(compaction))),
+  ];
+  const message = framed("summary", `\n${text.join("\n\n")}\n`);
   summaryMessages.set(compaction, message);
   return message;
 }

@@ -13,21 +13,25 @@ const LONGEST_TOOL_TEXT = 2000;
 const SMALLEST_PIECE = 2000;
 const LONGEST_NOTES = 16_000;
 
+/** By the user, with what is to be kept. */
+export interface Asked {
+  focus: string;
+}
+
 export interface SummaryJob {
   model: Model;
   /** Tokens that a request may hold, as far as is known. */
   window: number;
   earlierNotes: string;
   entries: readonly Entry[];
-  /** What the user asked to be kept. */
-  focus?: string;
+  asked?: Asked;
   signal: AbortSignal;
   onWait(retry: Retry | null): void;
 }
 
 /** Folds the entries into the notes piece by piece, and halves the pieces whenever the model finds one too long. */
 export async function summarise(job: SummaryJob): Promise<{ notes: string; usage?: Usage }> {
-  const { model, signal, onWait } = job;
+  const { model, asked, signal, onWait } = job;
   const history = job.entries.flatMap(narrate).join("\n\n");
   let pieceLength = Math.max(SMALLEST_PIECE, Math.floor((job.window * CHARACTERS_PER_TOKEN) / 2));
   let notes = job.earlierNotes;
@@ -36,14 +40,11 @@ export async function summarise(job: SummaryJob): Promise<{ notes: string; usage
     const piece = history.slice(done, done + pieceLength);
     const room = Math.min(LONGEST_NOTES, Math.floor(pieceLength / 3));
     try {
-      const answer = await complete(model, {
-        system,
-        prompt: promptFor(notes, piece, room, job.focus),
-        signal,
-        onWait,
-      });
-      if (answer.text === "") throw new Error(`${model.ref} gave an empty summary, so nothing was compacted.`);
-      notes = shortened(answer.text, room * 2);
+      const prompt = promptFor(notes, piece, room, asked?.focus);
+      const answer = await complete(model, { system, prompt, signal, onWait, mayBeCut: true });
+      if (asked && !answer.text) throw new Error(`${model.ref} gave an empty summary, so nothing was compacted.`);
+      // Without room the turn cannot go on, so an excerpt has to do for a summary that the model will not write.
+      notes = shortened(answer.text || `${notes}\n\n${shortened(piece, room)}`.trim(), room * 2);
       usage = addUsage(usage, answer.usage);
       done += piece.length;
     } catch (error) {

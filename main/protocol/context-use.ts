@@ -16,7 +16,10 @@ export function visibleIn(branch: readonly Entry[]): Visible {
   const at = branch.findLastIndex((entry) => entry.type === "compaction");
   const compaction = branch[at];
   if (compaction?.type !== "compaction") return { entries: branch };
-  const firstKept = branch.findLastIndex((entry) => entry.id === compaction.firstKeptId);
+  const { firstKeptId } = compaction;
+  let firstKept = firstKeptId === null ? at : branch.findLastIndex(({ id }) => id === firstKeptId);
+  // Its line is damaged, which must not cost the lines after it.
+  if (firstKept === -1) firstKept = branch.findLastIndex(({ parentId }) => parentId === firstKeptId);
   return { compaction, entries: branch.slice(firstKept === -1 ? at : firstKept) };
 }
 

@@ -110,3 +110,73 @@ test("plan mode is told again after a compaction", async () => {
   await conversation.turn("Third");
   expect(model.requests.at(-1).raw).toContain("Plan mode is on");
 });
+
+const tooLong = (message) => ({ fault: { type: "status", status: 400, message } });
+
+test("an overflow is answered with a summary, however short the messages are", async () => {
+  const script = ["One.", "Two.", tooLong("prompt too long; exceeded max context length"), "The notes.", "Three."];
+  const { conversation, model } = await startConversation({ script });
+  await conversation.turn("First");
+  await conversation.turn("Second");
+  expect(await conversation.turn("Third")).toBe("finished");
+  expect(model.requests.at(-1).raw).toMatch(/First.*The notes.*Third/s);
+});
+
+test("a server whose count always says nearly full gets one summary, not one at each step", async () => {
+  const script = (request) => ({
+    text: isSummary(request) ? "The notes." : "Fine.",
+    usage: { input: 95_000, output: 5 },
+  });
+  const provider = { models: { scripted: { contextWindow: 100_000 } } };
+  const { conversation } = await startConversation({ script, provider });
+  for (let turn = 0; turn < 5; turn++) expect(await conversation.turn(`Question ${turn}`)).toBe("finished");
+  expect(conversation.entries("compaction")).toHaveLength(1);
+});
+
+test.each([
+  ["cut off", { text: "Half of the no", stop: "length" }, "Half of the no"],
+  ["empty", { reasoning: "Hm.", stop: "length" }, "[Agent] Use port 81."],
+])("a summary that is %s does not end the turn", async (_name, summary, seen) => {
+  const script = ["Use port 81.", tooLong("prompt is too long"), summary, "Done."];
+  const { conversation, model } = await startConversation({ script });
+  await conversation.turn("First");
+  expect(await conversation.turn("Second")).toBe("finished");
+  expect(model.requests.at(-1).raw).toContain(seen);
+});
+
+test("the task list and the skills in use outlast a summary that names neither", async () => {
+  const items = [
+    { text: "Trim the wick", status: "done" },
+    { text: "Wind the clock", status: "doing" },
+  ];
+  const calls = [
+    { name: "todo", input: { items } },
+    { name: "read", input: { path: "skill://lamps" } },
+  ];
+  const script = [{ calls }, "One.", "The notes.", "Two."];
+  const { conversation, model } = await startConversation({ script, files: { ".belay/skills/lamps/SKILL.md": "Oil" } });
+  await conversation.turn("First");
+  await conversation.turn("/compact");
+  await conversation.turn("Second");
+  expect(model.requests.at(-1).raw).toMatch(/\[done\] Trim the wick.*\[doing\] Wind the clock.*used skill:\/\/lamps/s);
+});
+
+test("a message queued during /compact follows it, and an edit from before it sees the old messages again", async () => {
+  const summary = Promise.withResolvers();
+  const script = (request) => (isSummary(request) ? summary.promise : "word ".repeat(500));
+  const { conversation, model, host } = await startConversation({ script });
+  await conversation.turn("First");
+  await conversation.turn("Second");
+  await conversation.send("/compact");
+  await conversation.send("Third");
+  summary.resolve("The notes.");
+  await conversation.until(({ running }) => !running && conversation.entries("assistant").length === 3);
+  expect(model.requests.at(-1).raw).toMatch(/The notes.*Third/s);
+
+  const entryId = conversation.entries("user")[1].id;
+  await host.request("conversations.resend", { id: conversation.id, entryId, text: "Another second" });
+  await conversation.until(({ running }) => !running && conversation.entries("assistant").length === 2);
+  expect(model.requests.at(-1).raw).toMatch(/First.*word word.*Another second/s);
+  expect(model.requests.at(-1).raw).not.toContain("The notes");
+  expect(model.rejections).toEqual([]);
+});
