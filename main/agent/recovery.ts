@@ -1,25 +1,25 @@
 import type { Entry, NewEntry } from "../protocol/entries.ts";
 import { callsOf } from "./context.ts";
 
-const INTERRUPTED =
-  "Belay was closed while this call ran. It may have had some or all of its effects; check before you repeat it.";
-const NOT_RUN = "Belay was closed before this call ran.";
-
-/** The results that a crash kept from being written. No call is ever run again. */
-export function missingResults(branch: readonly Entry[]): NewEntry<"result">[] {
-  return [...unansweredCalls(branch), ...unfinishedCommand(branch)];
+/** The results that a crash kept from being written, or that a fork will never get. No call is ever run again. */
+export function missingResults(branch: readonly Entry[], cause = "Belay was closed"): NewEntry<"result">[] {
+  return [...unansweredCalls(branch, cause), ...unfinishedCommand(branch, cause)];
 }
 
-function unfinishedCommand(branch: readonly Entry[]): NewEntry<"result">[] {
+function interrupted(cause: string): string {
+  return `${cause} while this call ran. It may have had some or all of its effects; check before you repeat it.`;
+}
+
+function unfinishedCommand(branch: readonly Entry[], cause: string): NewEntry<"result">[] {
   const last = branch.findLast(({ type }) => type === "shell" || type === "result");
   if (last?.type !== "shell") return [];
   const { callId, command } = last;
   const view = { kind: "command" as const, command, cwd: "" };
-  const content = [{ type: "text" as const, text: INTERRUPTED }];
+  const content = [{ type: "text" as const, text: interrupted(cause) }];
   return [{ type: "result", callId, status: "interrupted", content, view, byUser: true }];
 }
 
-function unansweredCalls(branch: readonly Entry[]): NewEntry<"result">[] {
+function unansweredCalls(branch: readonly Entry[], cause: string): NewEntry<"result">[] {
   const replyAt = branch.findLastIndex((entry) => entry.type === "assistant");
   const reply = branch[replyAt];
   if (reply?.type !== "assistant") return [];
@@ -28,7 +28,7 @@ function unansweredCalls(branch: readonly Entry[]): NewEntry<"result">[] {
     .filter((call) => !since.some((entry) => entry.type === "result" && entry.callId === call.id))
     .map((call) => {
       const began = since.some((entry) => entry.type === "decision" && entry.callId === call.id && entry.allowed);
-      const text = began ? INTERRUPTED : NOT_RUN;
+      const text = began ? interrupted(cause) : `${cause} before this call ran.`;
       return {
         type: "result",
         callId: call.id,

@@ -1,8 +1,12 @@
 import { before, moveTo } from "../agent/branches.ts";
+import { missingResults } from "../agent/recovery.ts";
 import { attachedTo } from "../protocol/attachments.ts";
+import type { Entry, NewEntry } from "../protocol/entries.ts";
 import type { steeringMethods } from "../protocol/methods/conversations.ts";
 import type { Handlers } from "../protocol/methods/index.ts";
 import { forkConversation } from "../storage/conversation-copy.ts";
+import { placeEntry } from "../storage/conversation-log.ts";
+import { storedChoices } from "./choices.ts";
 import type { Session, SessionParts } from "./session.ts";
 
 /** The ways to change a conversation's course: its queue, its versions and forks. */
@@ -42,11 +46,17 @@ export function createSteering(
     async "conversations.fork"({ id, before: messageId }) {
       const { project } = await use(id);
       const { branch } = await store.logOf(id).read();
-      // A fork starts with the default approval mode, as any new conversation does.
       const kept = (messageId ? before(branch, messageId) : branch).filter(({ type }) => type !== "choices");
-      const forked = await forkConversation(store, { id, project }, kept);
+      const added = [...missingResults(kept, "The conversation was forked"), ...choicesForFork(branch)];
+      const entries = [...kept, ...added.map((draft) => placeEntry(draft, null))];
+      const forked = await forkConversation(store, { id, project }, entries);
       store.touch(forked);
       return { id: forked };
     },
   };
+}
+
+/** A fork goes on as its source does now, except that `auto` has to be picked anew. */
+function choicesForFork(source: readonly Entry[]): NewEntry<"choices">[] {
+  return source.some(({ type }) => type === "choices") ? [{ type: "choices", ...storedChoices(source, false) }] : [];
 }

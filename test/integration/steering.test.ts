@@ -93,3 +93,16 @@ test("a fork has the history and its artifacts, and outlives its source", async 
   expect(said(fork)).toEqual(["one", "another two"]);
   expect(fork.results().at(-1).text).toContain("25000");
 });
+
+test("a fork taken during a call says so, and keeps the stricter choices of its source", async () => {
+  const script = [{ calls: [{ name: "bash", input: { command: "touch made" } }] }, "Forked."];
+  const { conversation, host, model } = await startConversation({ script, approvalMode: "prompt" });
+  await conversation.send("one");
+  await conversation.approval();
+  const fork = await follow(host, (await host.request("conversations.fork", { id: conversation.id })).id);
+  expect(fork.state.approvalMode).toBe("prompt");
+  expect(await fork.turn("two")).toBe("finished");
+  expect(fork.results()).toMatchObject([{ status: "notRun", text: expect.stringContaining("was forked") }]);
+  expect(conversation.state.approvals).toHaveLength(1);
+  expect(model.rejections).toEqual([]);
+});
