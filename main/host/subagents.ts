@@ -93,5 +93,8 @@ function progressAfter(event: ConversationEvent, { entries }: ConversationState)
 
 function reportOf({ outcome, entries }: ConversationState): string {
   if (outcome !== "finished") throw new Error(entries.findLast((entry) => entry.type === "notice")?.text);
-  return textOf(entries.findLast((entry) => entry.type === "assistant")?.parts ?? []).trim() || "It gave no report.";
+  // A report that hit the output limit comes in several replies.
+  const replies = entries.slice(entries.findLastIndex(({ type }) => type === "result") + 1);
+  const pieces = replies.map((entry) => (entry.type === "assistant" ? textOf(entry.parts) : ""));
+  return pieces.join("").trim() || "It gave no report.";
 }

@@ -166,3 +166,16 @@ test("an agent written for another client gets search and find for Grep and Glob
   await conversation.turn("Go");
   expect(model.requests[1].tools.toSorted()).toEqual(["find", "read", "search"]);
 });
+
+test("a report that hit the output limit reaches the parent whole", async () => {
+  const tasks = [{ description: "look", assignment: "look", agent: "explore" }];
+  const script = [
+    { calls: [{ name: "task", input: { tasks } }] },
+    { text: "First half, ", stop: "length" },
+    "second half.",
+    "Done.",
+  ];
+  const { conversation } = await startConversation({ script, approvalMode: "auto" });
+  await conversation.turn("go");
+  expect(conversation.results()[0].text).toContain("First half, second half.");
+});
