@@ -1,4 +1,5 @@
-import { ArrowUp, Clock, CornerDownRight, Pencil, X } from "lucide-react";
+import { ArrowUp, Clock, CornerDownRight, Paperclip, Pencil, X } from "lucide-react";
+import { attachedTo } from "../../main/protocol/attachments.ts";
 import type { ConversationState } from "../../main/protocol/conversation.ts";
 import type { Queued } from "../../main/protocol/messages.ts";
 import { textOf } from "../../main/protocol/text.ts";
@@ -54,12 +55,19 @@ export function Queue({ state }: { state: ConversationState }) {
 
 function QueuedLine({ id, message, running }: { id: string; message: Queued; running: boolean }) {
   const steers = message.when === "now";
+  const attached = attachedTo(message.content).map((part) => (part.type === "attachment" ? part.name : "Image"));
   const act = (method: "queue.send" | "queue.remove") =>
     request(method, { id, messageId: message.id }).catch(showError);
   return (
     <li>
       {steers ? <CornerDownRight /> : <Clock />}
       <span className={styles.queuedText}>{textOf(message.content)}</span>
+      {attached.length > 0 && (
+        <span className={styles.queuedFiles} title={attached.join("\n")}>
+          <Paperclip />
+          <span>{attached.join(", ")}</span>
+        </span>
+      )}
       <span className={styles.note}>
         {steers ? "Goes in at the next step" : running ? "After this turn" : "Paused"}
       </span>
