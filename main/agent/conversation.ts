@@ -4,7 +4,6 @@ import type { TurnOutcome } from "../protocol/conversation.ts";
 import type { NewEntry } from "../protocol/entries.ts";
 import { messageOf, UsageError } from "../protocol/errors.ts";
 import type { Queued, UserPart } from "../protocol/messages.ts";
-import type { Model } from "../providers/provider.ts";
 import { BUSY_ELSEWHERE } from "../storage/conversation-log.ts";
 import { before, moveTo } from "./branches.ts";
 import type { Authority } from "./gate.ts";
@@ -19,8 +18,6 @@ export interface ConversationServices extends TurnServices {
   interactive: boolean;
   /** Comes before any work in the project's folder, and throws when that is elsewhere now. */
   enterFolder(): Promise<void>;
-  /** Throws when the settings or the model choice do not allow a turn. */
-  model(): Promise<Model>;
   policy(): Omit<Policy, "grants">;
   /** Another process has moved the conversation on, so what the tools remember is out of date. */
   onReloaded(): Promise<void>;

@@ -1,11 +1,12 @@
 import type { EntryOf } from "../protocol/entries.ts";
 import type { ToolCall } from "../protocol/messages.ts";
-import type { Model, Reply } from "../providers/provider.ts";
+import type { Reply } from "../providers/provider.ts";
 import { askModel } from "./ask-model.ts";
 import { type Compactor, withRoom } from "./compaction.ts";
 import { callsOf } from "./context.ts";
 import { type CallStatus, type Gate, passGate, skipCall } from "./gate.ts";
 import { announcePlanMode } from "./plan-mode.ts";
+import type { Transcript } from "./transcript.ts";
 
 const MAX_UNFINISHED_REPLIES = 3;
 const MAX_REPEATED_FAILURES = 5;
@@ -13,28 +14,34 @@ const MAX_REPEATED_FAILURES = 5;
 const NOTED_REPEATS = [20, 100, 1000];
 const MAX_PARALLEL_CALLS = 8;
 
-interface Loop {
+/** What one request and its calls work with. */
+export interface Step {
   gate: Gate;
-  model: Model;
   setup: EntryOf<"setup">;
   compactor: Compactor;
+}
+
+interface Loop {
+  transcript: Transcript;
+  signal: AbortSignal;
+  prepareStep(): Promise<Step>;
   /** Appends what arrived during the last step, and says whether the user spoke. */
   deliverInbox(): boolean;
 }
 
 /** Asks the model and runs its calls until it has nothing more to do. Throws when it is stopped or cannot go on. */
-export async function runLoop({ gate, model, setup, compactor, deliverInbox }: Loop): Promise<void> {
-  const { transcript, signal } = gate;
+export async function runLoop({ transcript, signal, prepareStep, deliverInbox }: Loop): Promise<void> {
   const tell = (text: string) => transcript.append({ type: "notice", level: "warning", text, forModel: true });
   let unfinished = 0;
   const countFailures = createStreak();
   const countRepeats = createStreak();
   deliverInbox();
   for (;;) {
+    const { gate, setup, compactor } = await prepareStep();
     signal.throwIfAborted();
     const reply = await withRoom(compactor, () => {
       announcePlanMode(transcript);
-      return askModel(transcript, model, setup, signal);
+      return askModel(transcript, compactor.model, setup, signal);
     });
     const calls = callsOf(reply.parts);
 
@@ -52,7 +59,7 @@ export async function runLoop({ gate, model, setup, compactor, deliverInbox }: L
     const signature = calls.length > 0 ? signatureOf(calls) : undefined;
     const statuses = await runCalls(remarkOnRepeats(gate, countRepeats(signature)), calls);
     signal.throwIfAborted();
-    const failures = countFailures(statuses.includes("ok") ? undefined : signature);
+    const failures = countFailures(statuses.every((status) => status === "ok") ? undefined : signature);
     if (failures === MAX_REPEATED_FAILURES) {
       tell(`The same call has failed ${MAX_REPEATED_FAILURES} times in a row, so the turn was ended.`);
       throw new Error("The model kept repeating a failing call. Tell it what to try, or pick another model.");

@@ -3,7 +3,7 @@ import type { Model } from "../providers/provider.ts";
 import type { KeyFilter } from "../storage/key-filter.ts";
 import { compactNow } from "./compaction.ts";
 import type { Authority } from "./gate.ts";
-import { runLoop } from "./loop.ts";
+import { runLoop, type Step } from "./loop.ts";
 import { prepareSetup } from "./setup.ts";
 import type { Toolkit, TurnHandle } from "./toolkit.ts";
 import type { Transcript } from "./transcript.ts";
@@ -19,6 +19,8 @@ export interface Mandate {
 export interface TurnServices {
   home: string;
   delegation?: Mandate;
+  /** Throws when the settings or the model choice do not allow a turn. */
+  model(): Promise<Model>;
   toolkits(): Toolkit[];
   settings(): Settings;
   limitOutput(text: string): string;
@@ -38,6 +40,7 @@ export interface Turn {
 /** Gathers what the features offer, and lets the model work with it. */
 export async function takeTurn({ transcript, services, authority, model, signal, deliverInbox }: Turn): Promise<void> {
   const { delegation, limitOutput, keyFilter } = services;
+  let picks = picksIn(transcript);
   const toolkits = services.toolkits();
   const [offered, sections] = await Promise.all([
     Promise.all(toolkits.map((toolkit) => toolkit.tools(signal))),
@@ -45,27 +48,40 @@ export async function takeTurn({ transcript, services, authority, model, signal,
   ]);
   const tools = offered.flat().filter(({ name }) => delegation?.tools?.includes(name.toLowerCase()) ?? true);
   const instructions = [...sections.flat(), ...(delegation?.instructions ?? [])];
-  const setup = await prepareSetup(transcript, model, tools, instructions, services.home);
-  const byName = new Map(tools.map((tool) => [tool.name, tool]));
   const gate = {
     ...authority,
     transcript,
     signal,
-    tools: byName,
-    takesImages: model.takesImages,
+    tools: new Map(tools.map((tool) => [tool.name, tool])),
     checkpoint: toolkits.find((toolkit) => toolkit.aroundCall)?.aroundCall,
     limitOutput,
     keyFilter,
   };
-  const compactor = { transcript, model, signal, settings: services.settings().compaction };
+  const stepWith = async (model: Model): Promise<Step> => ({
+    gate: { ...gate, takesImages: model.takesImages },
+    setup: await prepareSetup(transcript, model, tools, instructions, services.home),
+    compactor: { transcript, model, signal, settings: services.settings().compaction },
+  });
+  let step = await stepWith(model);
+  async function prepareStep(): Promise<Step> {
+    if (picks === picksIn(transcript)) return step;
+    picks = picksIn(transcript);
+    step = await stepWith(await services.model());
+    return step;
+  }
 
   const handle: TurnHandle = { signal, append: (entry) => void transcript.append(entry) };
   try {
     await Promise.all(toolkits.map((toolkit) => toolkit.beforeTurn?.(handle)));
-    await runLoop({ gate, model, setup, compactor, deliverInbox });
+    await runLoop({ transcript, signal, prepareStep, deliverInbox });
   } finally {
     await Promise.all(toolkits.map((toolkit) => toolkit.afterTurn?.(handle)));
   }
+}
+
+/** The user's choices that decide which model answers, and how. */
+function picksIn({ state: { model, effort, planning } }: Transcript): string {
+  return JSON.stringify([model, effort, planning]);
 }
 
 export async function compactionTurn({ transcript, services, model, signal }: Turn, focus: string): Promise<void> {

@@ -187,3 +187,10 @@ test("a replace that misses needs no approval, unless reading the file would", a
     { status: "denied" },
   ]);
 });
+
+test("a failing call is stopped also when each repeat comes with one that succeeds", async () => {
+  const calls = ["here.txt", "missing.txt"].map((path) => ({ name: "read", input: { path } }));
+  const { conversation, model } = await startConversation({ script: () => ({ calls }), files: { "here.txt": "x" } });
+  expect(await conversation.turn("go")).toBe("failed");
+  expect(model.requests).toHaveLength(5);
+});

@@ -32,6 +32,25 @@ describe.each(APIS)("from %s", (first) => {
     expect([...a.rejections, ...b.rejections]).toEqual([]);
   });
 
+  test("a model picked during a turn answers from the next step", async () => {
+    const script = [thinks("thought of the first"), thinks("thought of the second"), "Done."];
+    const { conversation, model } = await startConversation({
+      api: first,
+      script,
+      files,
+      settings: { tools: { approval: { read: "prompt" } } },
+    });
+    await conversation.send("go");
+    await conversation.approval();
+    await conversation.send("/model test/other");
+    await conversation.answer();
+    await conversation.answer();
+    expect(await conversation.ended()).toBe("finished");
+    expect(model.requests.map((request) => request.model)).toEqual(["scripted", "other", "other"]);
+    expect(model.requests.at(-1).raw).not.toContain("thought of the first");
+    expect(model.rejections).toEqual([]);
+  });
+
   test("the chosen effort is sent", async () => {
     const { conversation, host, model } = await startConversation({ api: first, script: ["ok", "ok"] });
     await host.request("conversations.configure", { id: conversation.id, effort: "high" });
