@@ -9,7 +9,7 @@ import { useFileSearch } from "./use-file-search.ts";
 export function FileFinder({ folder, onClose }: { folder: string; onClose(): void }) {
   const [query, setQuery] = useState("");
   const { path: wanted, ...place } = spotOf(query.replace(/:$/, ""));
-  const { matches, error } = useFileSearch(folder, wanted);
+  const { matches, error, stale } = useFileSearch(folder, wanted);
   const choices = (matches ?? []).map(
     (match): Choice => ({
       key: match.path,
@@ -25,6 +25,7 @@ export function FileFinder({ folder, onClose }: { folder: string; onClose(): voi
       placeholder="Find a file. Add :42 to go to a line"
       search={() => choices}
       nothing={error?.message ?? (matches ? "No file matches. Ignored files are not listed." : "Listing the files…")}
+      stale={stale}
       onQuery={setQuery}
       onClose={onClose}
     />

@@ -1,7 +1,7 @@
 import { Autocomplete } from "@base-ui/react/autocomplete";
 import { Dialog } from "@base-ui/react/dialog";
 import type { LucideIcon } from "lucide-react";
-import { type KeyboardEvent, type ReactNode, useState } from "react";
+import { type KeyboardEvent, type ReactNode, useEffect, useState } from "react";
 import { flushSync } from "react-dom";
 import { isComposing } from "../ui/keys.ts";
 import popup from "../ui/popup.module.css";
@@ -11,7 +11,7 @@ export interface Choice {
   key: string;
   Icon: LucideIcon;
   label: string;
-  /** Shown in place of the label. */
+  /** Shown in place of the label and the detail. */
   shown?: ReactNode;
   detail?: string;
   chord?: string;
@@ -27,6 +27,10 @@ interface PickerProps {
   onQuery?(query: string): void;
   /** Why the list is empty. */
   nothing?: string;
+  /** The list is still that of an earlier query, so Enter waits for the new one. */
+  stale?: boolean;
+  initialQuery?: string;
+  footer?: string;
   onClose(): void;
 }
 
@@ -37,9 +41,13 @@ export function Picker({
   search,
   onQuery,
   nothing = "Nothing matches. Try fewer letters.",
+  stale = false,
+  initialQuery = "",
+  footer,
   onClose,
 }: PickerProps) {
-  const [query, setQuery] = useState("");
+  const [query, setQuery] = useState(initialQuery);
+  const [awaitsList, setAwaitsList] = useState(false);
   const [opener] = useState(document.activeElement);
   const choices = search(query.trim());
 
@@ -50,6 +58,21 @@ export function Picker({
     then?.();
   }
 
+  function holdBack(event: KeyboardEvent) {
+    if (isComposing(event.nativeEvent)) return event.stopPropagation();
+    const comesEarly = event.key === "Enter" && stale;
+    if (comesEarly) event.stopPropagation();
+    setAwaitsList(comesEarly);
+  }
+
+  useEffect(() => {
+    if (!awaitsList || stale) return;
+    setAwaitsList(false);
+    const [best] = choices;
+    // React cannot flush from within an effect.
+    if (best) queueMicrotask(() => close(best.pick));
+  });
+
   return (
     <Dialog.Root open onOpenChange={() => close()}>
       <Dialog.Portal>
@@ -59,7 +82,7 @@ export function Picker({
           aria-label={title}
           finalFocus={false}
           className={`${popup.popup} ${popup.dialog} ${styles.picker}`}
-          onKeyDownCapture={leaveToInputMethod}
+          onKeyDownCapture={holdBack}
         >
           <Autocomplete.Root
             inline
@@ -84,14 +107,15 @@ export function Picker({
               <p className={styles.nothing}>{nothing}</p>
             </Autocomplete.Empty>
           </Autocomplete.Root>
+          {footer && (
+            <p role="status" className={styles.footer}>
+              {footer}
+            </p>
+          )}
         </Dialog.Popup>
       </Dialog.Portal>
     </Dialog.Root>
   );
-}
-
-function leaveToInputMethod(event: KeyboardEvent): void {
-  if (isComposing(event.nativeEvent)) event.stopPropagation();
 }
 
 function Row({ choice, onPick }: { choice: Choice; onPick(): void }) {
@@ -100,7 +124,7 @@ function Row({ choice, onPick }: { choice: Choice; onPick(): void }) {
     <Autocomplete.Item value={choice} className={`${popup.item} ${styles.row}`} onClick={onPick}>
       <Icon />
       {shown ?? <span className={styles.label}>{label}</span>}
-      <span className={styles.detail}>{detail}</span>
+      {!shown && <span className={styles.detail}>{detail}</span>}
       {chord && <kbd>{chord}</kbd>}
     </Autocomplete.Item>
   );
