@@ -55,7 +55,10 @@ export const Header = memo(function Header({ project, folder = project, conversa
       </h1>
       {conversationId && <Kernels conversationId={conversationId} />}
       {instructions && instructions.length > 0 && (
-        <span className={styles.fact} title={`Instructions loaded:\n${instructions.join("\n")}`}>
+        <span
+          className={`${styles.fact} ${styles.instructions}`}
+          title={`Instructions loaded:\n${instructions.join("\n")}`}
+        >
           <BookOpen />
           <span>{[...new Set(instructions.map(baseName))].join(", ")}</span>
         </span>

@@ -4,7 +4,7 @@ import { focusComposer } from "./navigation.ts";
 export const sidebarOpen = savedValue("sidebar.open", true);
 export const sidebarWidth = savedValue("sidebar.width", 248);
 export const terminalOpen = savedValue("terminal.open", false);
-export const terminalHeight = savedValue("terminal.height", 260);
+export const terminalHeight = savedValue("terminal.height", 220);
 export const changesOpen = savedValue("changes.open", false);
 export const changesWidth = savedValue("changes.width", 540);
 /** Set until the changes pane has taken the keyboard. */

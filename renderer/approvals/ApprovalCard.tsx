@@ -12,6 +12,7 @@ import { Visible } from "../highlight/Visible.tsx";
 import { useHostMutation } from "../host/queries.ts";
 import { Callout } from "../ui/feedback.tsx";
 import { isComposing } from "../ui/keys.ts";
+import text from "../ui/text.module.css";
 import styles from "./ApprovalCard.module.css";
 import { Choices } from "./Choices.tsx";
 import { CommandPreview } from "./CommandPreview.tsx";
@@ -23,7 +24,6 @@ const TITLES = new Map([
   ["search", "Search here?"],
   ["find", "List these files?"],
   ["fetch", "Fetch this page?"],
-  ["eval", "Run this code?"],
   ["task", "Hand this to subagents?"],
 ]);
 
@@ -116,6 +116,7 @@ function Heading({ approval, reasonId }: { approval: Approval; reasonId: string 
 function titleOf({ tool, preview }: Approval): string {
   if (preview.kind === "command") return "Run this command?";
   if (preview.kind === "eval") return "Run this code?";
+  if (preview.kind === "mcp") return "Use this MCP tool?";
   if (preview.kind !== "diff") return TITLES.get(tool) ?? `Use ${tool}?`;
   return preview.files.length === 1 ? "Change this file?" : `Change ${preview.files.length} files?`;
 }
@@ -124,7 +125,7 @@ function OtherPreview({ conversationId, approval }: ApprovalCardProps) {
   const { proposal, body, subject, detail } = present(approval.preview, { conversationId });
   if (proposal || body) return proposal || body;
   return (
-    <pre className={styles.text}>
+    <pre className={text.well}>
       <Visible text={subject} />
       {detail && <span className={styles.detail}>{detail}</span>}
     </pre>

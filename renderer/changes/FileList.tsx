@@ -90,7 +90,7 @@ function Row({ file, at }: { file: UncommittedFile; at: number }) {
         {comments.written.some(({ path }) => path === file.path) && <MessageSquare />}
         {file.sources.map((source) => (
           <span key={source} className={styles.source} title={SOURCE_NAMES[source][1]}>
-            {SOURCE_NAMES[source][0]}
+            by {SOURCE_NAMES[source][0]}
           </span>
         ))}
         <span className={styles.counts}>

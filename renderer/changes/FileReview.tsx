@@ -1,4 +1,4 @@
-import { Check, SquareArrowOutUpRight, Undo2 } from "lucide-react";
+import { Square, SquareArrowOutUpRight, SquareCheck, Undo2 } from "lucide-react";
 import { type ReactNode, useEffect, useMemo, useRef } from "react";
 import { VList, type VListHandle } from "virtua";
 import type { UncommittedFile } from "../../main/protocol/methods/git.ts";
@@ -23,6 +23,7 @@ export function FileReview({ file }: { file: UncommittedFile }) {
   const { review, reverting, focus } = pane;
   const hint = useHints();
   const facts = factsOf(file);
+  const isViewed = review.marks.has(fileMark(file));
 
   function revertFile() {
     focus();
@@ -62,10 +63,10 @@ export function FileReview({ file }: { file: UncommittedFile }) {
         <Button
           variant="quiet"
           title={hint("Mark as viewed", "markViewed")}
-          aria-pressed={review.marks.has(fileMark(file))}
+          aria-pressed={isViewed}
           onClick={toggleViewed}
         >
-          <Check /> Viewed
+          {isViewed ? <SquareCheck /> : <Square />} Viewed
         </Button>
       </header>
       <WithComments path={file.path}>

@@ -28,6 +28,8 @@ interface ComposerProps extends Selection {
   /** Where the conversation works: the project, or a worktree of it. */
   folder: string;
   running: boolean;
+  /** A question waits, and what is sent answers it. */
+  answering: boolean;
   lastQueued?: Queued;
   /** Null while no model is set up; absent until the host has said. */
   model?: string | null;
@@ -39,7 +41,7 @@ interface ComposerProps extends Selection {
 }
 
 export const Composer = memo(function Composer(props: ComposerProps) {
-  const { project, conversationId, folder, running, lastQueued, entries, onChoose } = props;
+  const { project, conversationId, folder, running, answering, lastQueued, entries, onChoose } = props;
   const { model, approvalMode, planning = false, effort = null } = props;
   const target = { project, conversationId };
   const draft = useStore(draftOf(target));
@@ -50,6 +52,7 @@ export const Composer = memo(function Composer(props: ComposerProps) {
   const hint = useHints();
   const stopKey = useChordLabel("stop");
   const steerHint = stopKey ? `Steer the agent, or press ${stopKey} to stop` : "Steer the agent";
+  const hintForState = running ? steerHint : "Describe a change. @ for files, / for commands, ! for the shell";
   useEscapeToStop(runningId);
   useEffect(() => composerFocusRequests.subscribe(() => setFailure(undefined)), []);
 
@@ -73,7 +76,7 @@ export const Composer = memo(function Composer(props: ComposerProps) {
           target={target}
           folder={folder}
           text={draft.text}
-          placeholder={running ? steerHint : "Describe a change. @ for files, / for commands, ! for the shell"}
+          placeholder={answering ? "Write your own answer" : hintForState}
           lastQueued={lastQueued}
           onSend={send}
         />

@@ -16,11 +16,15 @@ export function ContextMeter({ id, entries, running }: { id: string; entries: En
   const { cost } = useMemo(() => spentOn(entries), [entries]);
   if (used === 0) return null;
   const share = window && Math.min(used / window, 1);
-  const amount = share ? `${Math.ceil(share * 100)}%` : formatTokens(used);
+  const amount = share ? `${Math.ceil(share * 100)}%` : `${formatTokens(used)} tokens`;
   const compact = () => request("conversations.send", { id, text: "/compact" }).catch(showError);
   return (
     <Popover.Root>
-      <Popover.Trigger aria-label={`Context: ${amount}`} render={<Button variant="quiet" className={styles.meter} />}>
+      <Popover.Trigger
+        aria-label={`Context: ${amount}`}
+        title="How much of the model's context is in use"
+        render={<Button variant="quiet" className={styles.meter} />}
+      >
         {share && (
           <svg viewBox="0 0 16 16" className={styles.ring} data-full={share > NEARLY_FULL} aria-hidden>
             <circle cx="8" cy="8" r="6" />
@@ -28,13 +32,14 @@ export function ContextMeter({ id, entries, running }: { id: string; entries: En
           </svg>
         )}
         {amount}
-        {cost ? ` · ${formatCost(cost)}` : ""}
+        {share && <span className={styles.noun}>of context</span>}
+        {cost ? <span>· {formatCost(cost)}</span> : null}
       </Popover.Trigger>
       <Popover.Portal>
         <Popover.Positioner className={popup.positioner} side="top" align="end" sideOffset={6}>
           <Popover.Popup className={`${popup.popup} ${styles.details}`}>
             <Popover.Title className={styles.title}>
-              {formatTokens(used)} {window ? `of ${formatTokens(window)} tokens` : "tokens, of an unknown window"}
+              {formatTokens(used)} {window && `of ${formatTokens(window)} `}tokens in context
             </Popover.Title>
             <Figures
               rows={Object.entries(parts).flatMap(([name, tokens]) => (tokens ? [[name, formatTokens(tokens)]] : []))}

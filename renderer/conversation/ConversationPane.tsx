@@ -64,6 +64,7 @@ export function ConversationPane({ state, error, ...selected }: ConversationPane
           folder={folder}
           lastQueued={state?.queued.at(-1)}
           running={state?.running ?? false}
+          answering={state?.approvals[0]?.preview.kind === "question"}
           entries={state?.entries}
         />
       </div>

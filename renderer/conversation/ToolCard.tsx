@@ -5,6 +5,7 @@ import {
   FolderSearch,
   Globe,
   ListChecks,
+  type LucideIcon,
   MessageCircleQuestion,
   Pencil,
   Plug,
@@ -29,29 +30,36 @@ import type { CallRow } from "./rows.ts";
 import styles from "./ToolCard.module.css";
 import { type Presentation, present } from "./view-kinds.tsx";
 
-const TOOLS = new Map([
+interface ToolLook {
+  verb: string;
+  Icon: LucideIcon;
+  /** Its subject is a sentence, not a path or code. */
+  prose?: boolean;
+}
+
+const TOOLS = new Map<string, ToolLook>([
   ["read", { verb: "Read", Icon: FileText }],
   ["search", { verb: "Search", Icon: Search }],
   ["find", { verb: "Find", Icon: FolderSearch }],
   ["write", { verb: "Write", Icon: FilePlus }],
   ["edit", { verb: "Edit", Icon: Pencil }],
   ["replace", { verb: "Edit", Icon: Pencil }],
-  ["todo", { verb: "Tasks", Icon: ListChecks }],
-  ["ask", { verb: "Ask", Icon: MessageCircleQuestion }],
+  ["todo", { verb: "Tasks", Icon: ListChecks, prose: true }],
+  ["ask", { verb: "Ask", Icon: MessageCircleQuestion, prose: true }],
   ["fetch", { verb: "Fetch", Icon: Globe }],
   ["render_mermaid", { verb: "Draw", Icon: Workflow }],
-  ["task", { verb: "Delegate", Icon: Users }],
+  ["task", { verb: "Delegate", Icon: Users, prose: true }],
   ["eval", { verb: "Evaluate", Icon: SquareCode }],
-  ["recall", { verb: "Recall", Icon: Brain }],
-  ["retain", { verb: "Remember", Icon: Brain }],
-  ["reflect", { verb: "Reflect", Icon: Brain }],
+  ["recall", { verb: "Recall", Icon: Brain, prose: true }],
+  ["retain", { verb: "Remember", Icon: Brain, prose: true }],
+  ["reflect", { verb: "Reflect", Icon: Brain, prose: true }],
   ["ssh", { verb: "SSH", Icon: Server }],
   ["job", { verb: "Job", Icon: SquareTerminal }],
   ["!", { verb: "You ran", Icon: SquareTerminal }],
   ["bash", { verb: "Run", Icon: SquareTerminal }],
 ]);
 
-function otherTool(name: string) {
+function otherTool(name: string): ToolLook {
   return name.startsWith("mcp__") ? { verb: name.slice("mcp__".length), Icon: Plug } : { verb: name, Icon: Wrench };
 }
 
@@ -60,12 +68,12 @@ type Phase = EntryOf<"result">["status"] | "writing" | "queued" | "asking" | "ru
 const PHASE_LABELS: Partial<Record<Phase, { text: string; tone?: string }>> = {
   asking: { text: "Waiting for you", tone: "warning" },
   error: { text: "Failed", tone: "danger" },
-  denied: { text: "Denied", tone: "warning" },
+  denied: { text: "Denied" },
   interrupted: { text: "Interrupted", tone: "warning" },
   notRun: { text: "Not run" },
 };
 
-const SHORTEST_DURATION_SHOWN = 100;
+const SHORTEST_DURATION_SHOWN = 1000;
 const LONGEST_SUBJECT = 300;
 
 function phaseOf({ callId, result }: CallRow, state: ConversationState): Phase {
@@ -97,10 +105,11 @@ interface CardProps {
 
 const Card = memo(function Card({ conversationId, call, phase, view }: CardProps) {
   const { result } = call;
-  const { verb, Icon } = TOOLS.get(call.name) ?? otherTool(call.name);
+  const { verb, Icon, prose } = TOOLS.get(call.name) ?? otherTool(call.name);
   const shown = view ? present(view, { conversationId, result }) : presentArguments(call.arguments);
   const subject = shown.subject.slice(0, LONGEST_SUBJECT);
   const label = phase === "error" && shown.showsFailure ? undefined : PHASE_LABELS[phase];
+  const Subject = prose || (view?.kind === "eval" && view.title) ? "span" : "code";
   const duration = result?.durationMs ?? 0;
   const showsResult = result && (!shown.body || (phase !== "ok" && !shown.showsFailure && view?.kind !== "command"));
 
@@ -112,9 +121,9 @@ const Card = memo(function Card({ conversationId, call, phase, view }: CardProps
       summary={
         <>
           <span className={styles.verb}>{verb}</span>{" "}
-          <code className={styles.subject} title={subject}>
+          <Subject className={styles.subject} title={subject}>
             <Visible text={subject} />
-          </code>
+          </Subject>
         </>
       }
       trailing={

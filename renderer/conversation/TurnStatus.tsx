@@ -3,6 +3,7 @@ import { type ConversationState, type Retry, rootOf } from "../../main/protocol/
 import type { Entry } from "../../main/protocol/entries.ts";
 import { focusComposer } from "../app/navigation.ts";
 import { request } from "../host/client.ts";
+import { openSettings } from "../settings/open.ts";
 import { Button } from "../ui/controls.tsx";
 import { Callout, Spinner } from "../ui/feedback.tsx";
 import { useNow } from "../ui/time.ts";
@@ -58,6 +59,11 @@ function Resume({ state }: { state: ConversationState }) {
         {failed ? <RotateCw /> : <Play />}
         {failed ? "Retry" : "Continue"}
       </Button>
+      {failed && (
+        <Button variant="quiet" onClick={() => openSettings("providers")}>
+          Provider settings
+        </Button>
+      )}
       {!failed && (state.outcome === "stopped" ? "You stopped this turn." : "This turn did not finish.")}
     </>
   );
@@ -67,9 +73,11 @@ function Countdown({ retry }: { retry: Retry }) {
   const seconds = Math.ceil((retry.resumesAt - useNow(250)) / 1000);
   return (
     <Callout level="warning">
-      {retry.reason}
+      <strong>
+        Trying again {seconds > 0 ? `in ${seconds}s` : "now"} (attempt {retry.attempt} of {retry.maxAttempts})
+      </strong>
       {"\n"}
-      Trying again {seconds > 0 ? `in ${seconds}s` : "now"} (attempt {retry.attempt} of {retry.maxAttempts})
+      {retry.reason}
     </Callout>
   );
 }

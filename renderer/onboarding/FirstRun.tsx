@@ -1,3 +1,4 @@
+import { focusComposer } from "../app/navigation.ts";
 import styles from "./onboarding.module.css";
 import { ProviderSetup } from "./ProviderSetup.tsx";
 
@@ -6,7 +7,13 @@ export function FirstRun({ onPick }: { onPick(model: string): void }) {
     <div className={styles.firstRun}>
       <h2>Connect a model</h2>
       <p>Your prompts and code go only to the provider that you choose.</p>
-      <ProviderSetup isFirst onPick={onPick} />
+      <ProviderSetup
+        isFirst
+        onPick={(model) => {
+          onPick(model);
+          focusComposer();
+        }}
+      />
     </div>
   );
 }

@@ -1,4 +1,4 @@
-import { ChevronRight, MessageSquare } from "lucide-react";
+import { MessageSquare } from "lucide-react";
 import { useMemo } from "react";
 import { ACTION_IDS, ACTIONS, type ActionId, JUMP_ACTIONS } from "../../main/protocol/actions.ts";
 import type { ConversationSummary } from "../../main/protocol/methods/conversations.ts";
@@ -10,6 +10,7 @@ import { openSettings } from "../settings/open.ts";
 import { TABS, type TabId } from "../settings/tabs.ts";
 import { baseName } from "../ui/paths.ts";
 import { bestMatches, projectChoices } from "./choices.ts";
+import { iconOf } from "./icons.ts";
 import { type Choice, Picker } from "./Picker.tsx";
 
 const RECENT_CONVERSATIONS = 3;
@@ -45,7 +46,7 @@ function conversationChoice({ id, project, title }: ConversationSummary): Choice
 function actionChoices(): Choice[] {
   return ACTION_IDS.filter((id) => !UNLISTED.includes(id) && isHandled(id)).map((id) => ({
     key: `action.${id}`,
-    Icon: ChevronRight,
+    Icon: iconOf(id),
     label: ACTIONS[id].title,
     chord: chordLabel(bindings.get()[id]),
     pick: () => runAction(id),

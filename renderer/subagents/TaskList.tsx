@@ -28,7 +28,7 @@ export function TaskList({ tasks }: { tasks: TaskProgress[] }) {
 
 function TaskLine({ description, agent, status, conversationId, activity, calls, spent }: TaskProgress) {
   const facts = [
-    agent,
+    `${agent} agent`,
     calls > 0 && `${calls} ${calls === 1 ? "call" : "calls"}`,
     spent.tokens > 0 && `${formatTokens(spent.tokens)} tokens`,
     spent.tokens > 0 && spent.cost !== null && formatCost(spent.cost),
@@ -58,7 +58,7 @@ export function Assignments({ tasks }: { tasks: TaskProgress[] }) {
         // biome-ignore lint/suspicious/noArrayIndexKey: a call's tasks never change their order
         <div key={index}>
           <dt>
-            {description} <span className={styles.facts}>{agent}</span>
+            {description} <span className={styles.facts}>· {agent} agent</span>
           </dt>
           <dd>{assignment}</dd>
         </div>

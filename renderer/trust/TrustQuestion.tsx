@@ -1,8 +1,10 @@
+import { ChevronRight } from "lucide-react";
 import type { TrustStatus } from "../../main/protocol/methods/projects.ts";
 import { Visible } from "../highlight/Visible.tsx";
 import { request } from "../host/client.ts";
 import { Button } from "../ui/controls.tsx";
 import { Callout } from "../ui/feedback.tsx";
+import text from "../ui/text.module.css";
 import { showError } from "../ui/toasts.tsx";
 import styles from "./TrustQuestion.module.css";
 
@@ -26,12 +28,15 @@ export function TrustQuestion({ project, status }: { project: string; status: Tr
       <details className={styles.details}>
         <summary>
           {state === "changed" && "Changed since you trusted it: "}
-          This folder configures {names}. None of it starts by itself until you trust it.
+          This folder configures {names}. Nothing starts until you trust it.{" "}
+          <span className={styles.more}>
+            What would run <ChevronRight />
+          </span>
         </summary>
         {configured.map(({ path, detail }) => (
           <figure key={path}>
             <figcaption>{path}</figcaption>
-            <pre>
+            <pre className={text.well}>
               <Visible text={detail.replaceAll("\r\n", "\n")} />
             </pre>
           </figure>

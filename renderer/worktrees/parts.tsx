@@ -18,7 +18,7 @@ export function Listing({ title, items, prose }: ListingProps) {
   return (
     <section className={styles.listing} aria-label={title}>
       <h3>
-        {title} <span>{items.length.toLocaleString()}</span>
+        {title} <span>({items.length.toLocaleString()})</span>
       </h3>
       <ul className={prose ? undefined : styles.code}>
         {[...shown.entries()].map(([position, item]) => (

@@ -32,6 +32,8 @@ export const outputSettings = {
 /** The top-level keys for the shell. */
 export const shellSettings = {
   bashInterceptor: z
-    .object({ enabled: z.boolean().default(true).describe("Turn back a plain ls or find") })
+    .object({
+      enabled: z.boolean().default(true).describe("Send the model to its own tools when it runs a plain ls or find"),
+    })
     .prefault({}),
 };
