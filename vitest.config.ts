@@ -1,7 +1,6 @@
 import { defineConfig } from "vitest/config";
 
 const project = (name: string, testTimeout: number) => ({
-  assetsInclude: ["**/*.wasm"],
   test: { name, include: [`test/${name}/**/*.test.{ts,tsx}`], testTimeout, hookTimeout: testTimeout },
 });
 

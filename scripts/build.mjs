@@ -1,5 +1,5 @@
 // Bundles into dist/. With arguments, only those targets: main, preload, renderer.
-import { chmodSync, readdirSync, writeFileSync } from "node:fs";
+import { chmodSync, copyFileSync, readdirSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import react from "@vitejs/plugin-react";
 import manifest from "../package.json" with { type: "json" };
@@ -17,6 +17,9 @@ const targets = {
     // CommonJS loads faster, and can use the code cache.
     await bundleForNode({ cli: "main/cli/main.ts", desktop: "main/desktop/main.ts" }, "dist/main", { format: "cjs" });
     writeFileSync(join(root, "dist/main/package.json"), JSON.stringify({ type: "commonjs" }));
+    for (const name of ["web-tree-sitter", "tree-sitter-bash"]) {
+      copyFileSync(join(root, "node_modules", name, `${name}.wasm`), join(root, "dist/main", `${name}.wasm`));
+    }
     await bundleForNode(Object.fromEntries(workers), "dist/workers");
     chmodSync(join(root, manifest.bin.belay), 0o755);
   },

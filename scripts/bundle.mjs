@@ -17,7 +17,6 @@ export function bundle(config) {
  */
 export function bundleForNode(input, outDir, { external = [], format = "es" } = {}) {
   return bundle({
-    assetsInclude: ["**/*.wasm"],
     // Only packages with native parts are loaded from node_modules; a bundle starts several times faster.
     ssr: { noExternal: true, external: ["electron", ...Object.keys(manifest.dependencies), ...external] },
     build: {

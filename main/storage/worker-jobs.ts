@@ -4,6 +4,9 @@ import { appFile } from "./app-files.ts";
 
 type JobTable = Record<string, (...args: never[]) => unknown>;
 
+/** V8 would let each worker's short-lived objects take tens of megabytes. */
+const SMALL_NURSERY = { maxYoungGenerationSizeMb: 6 };
+
 interface Answer {
   id: number;
   result?: unknown;
@@ -21,7 +24,7 @@ class Background {
     name: string,
     private readonly timeoutMs: number,
   ) {
-    this.#worker = new Worker(appFile(`dist/workers/${name}.worker.js`));
+    this.#worker = new Worker(appFile(`dist/workers/${name}.worker.js`), { resourceLimits: SMALL_NURSERY });
     this.#worker.on("message", ({ id, result, error }: Answer) => {
       if (error === undefined) this.#waiting.get(id)?.resolve(result);
       else this.#waiting.get(id)?.reject(new Error(error));

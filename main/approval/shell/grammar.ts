@@ -1,11 +1,9 @@
+import { readFile } from "node:fs/promises";
 import { setFlagsFromString } from "node:v8";
-import grammarWasm from "tree-sitter-bash/tree-sitter-bash.wasm?inline";
 import { Language, Parser } from "web-tree-sitter";
-import runtimeWasm from "web-tree-sitter/web-tree-sitter.wasm?inline";
+import { appFile } from "../../storage/app-files.ts";
 
-function bytesOf(dataUrl: string): Buffer {
-  return Buffer.from(dataUrl.slice(dataUrl.indexOf(",") + 1), "base64");
-}
+const wasm = (name: string) => readFile(appFile(`dist/main/${name}.wasm`));
 
 const TIERING_FLAGS = ["wasm-dynamic-tiering", "wasm-tier-up"];
 
@@ -16,6 +14,6 @@ export async function createBashParser(): Promise<Parser> {
   process.prependOnceListener("exit", () => {
     for (const flag of TIERING_FLAGS) setFlagsFromString(`--${flag}`);
   });
-  await Parser.init({ wasmBinary: bytesOf(runtimeWasm) });
-  return new Parser().setLanguage(await Language.load(bytesOf(grammarWasm)));
+  await Parser.init({ wasmBinary: await wasm("web-tree-sitter") });
+  return new Parser().setLanguage(await Language.load(await wasm("tree-sitter-bash")));
 }
