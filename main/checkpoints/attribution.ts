@@ -10,10 +10,10 @@ export const call = z.object({
   startedAt: z.number(),
   /** Absent while it runs, and for one that went on as a job. */
   endedAt: z.number().optional(),
-  /** The paths that it says it writes. */
+  /** The paths that it says it writes, once for each time that it says so. */
   targets: z.array(z.string()),
-  /** It can write nothing else. */
-  closed: z.boolean(),
+  /** What it is expected to write besides. */
+  besides: z.enum(["nothing", "newFiles", "anything"]),
 });
 
 export type Call = z.infer<typeof call>;
@@ -22,6 +22,8 @@ export interface Period {
   /** When the scan before began. */
   since: number;
   calls: readonly Call[];
+  /** The files that the user has been seen to save in this turn. */
+  inUse: ReadonlySet<string>;
   /** Whether something besides those calls and the user can have written at that time, such as a job. */
   hadCompany(at: number): boolean;
 }
@@ -43,24 +45,36 @@ export function attribute(differences: readonly Difference[], period: Period): C
   const times = differences.map(timeOf).sort((a, b) => b - a);
   const suspects = period.calls.map((each) => ({
     ...each,
-    names: namer(each.targets),
+    mentions: mentionsIn(each.targets),
     sureFrom: sureFrom(each, times),
   }));
   const accountedFor = new Set(differences.flatMap(({ before }) => (before.kind === "file" ? before.hash : [])));
 
+  /** It came from where no scan looks, so deleting it would lose the only copy. */
+  function wasMovedIn({ after, bornAt }: Difference): boolean {
+    return bornAt > 0 && bornAt < period.since - BRIEF_MS && after.kind === "file" && !accountedFor.has(after.hash);
+  }
+
   function sourceOf(difference: Difference): ChangeSource {
+    const { path, before, writtenAt } = difference;
     const at = timeOf(difference);
     const running = suspects.filter((each) => covers(each, at));
     const hadCompany = period.hadCompany(at);
-    if (running.length === 0) return hadCompany ? "uncertain" : "user";
-    const { after, bornAt } = difference;
-    // Moved in from where no scan looks, so deleting it would lose the only copy.
-    const isOlder = bornAt > 0 && bornAt < period.since - BRIEF_MS;
-    if (isOlder && after.kind === "file" && !accountedFor.has(after.hash)) return "uncertain";
-    const author =
-      running.find((each) => each.names(difference.path)) ??
-      running.find((each) => !each.closed && at >= each.sureFrom && !hadCompany);
-    return author?.source ?? "uncertain";
+    if (running.length === 0) {
+      const coversACall = writtenAt.some((time) => suspects.some((each) => covers(each, time)));
+      return hadCompany || coversACall ? "uncertain" : "user";
+    }
+    if (wasMovedIn(difference)) return "uncertain";
+    const isNew = before.kind === "absent";
+    const named = running.find((each) => each.mentions(path) > 0);
+    if (named) {
+      // A write more than the line accounts for may be a save. A program's own new file, such as a log, has many.
+      const isOwn = writtenAt.length <= named.mentions(path) || (isNew && named.besides !== "nothing");
+      return isOwn ? named.source : "uncertain";
+    }
+    if (hadCompany || writtenAt.length > 1 || period.inUse.has(path)) return "uncertain";
+    const mayWrite = ({ besides }: Call) => besides === "anything" || (besides === "newFiles" && isNew);
+    return running.find((each) => mayWrite(each) && at >= each.sureFrom)?.source ?? "uncertain";
   }
 
   return differences.map((each) => ({
@@ -84,9 +98,16 @@ function sureFrom({ startedAt, endedAt }: Call, times: readonly number[]): numbe
   return from;
 }
 
-/** By names alone, since the line may have changed folder: a target, a folder on the way to one, or a file below one. */
-function namer(targets: readonly string[]): (path: string) => boolean {
-  const onTheWay = new Set(targets.flatMap((target) => target.split("/")));
-  const ends = new Set(targets.map((target) => posix.basename(target)));
-  return (path) => onTheWay.has(posix.basename(path)) || path.split("/").some((name) => ends.has(name));
+/** Counts the targets that are the path or a folder above it. A folder on the way to one counts once. */
+function mentionsIn(targets: readonly string[]): (path: string) => number {
+  const byPath = Map.groupBy(targets, (target) => target);
+  const onTheWay = new Set(targets.flatMap(foldersOf));
+  return (path) =>
+    [path, ...foldersOf(path)].reduce((sum, each) => sum + (byPath.get(each)?.length ?? 0), 0) ||
+    Number(onTheWay.has(path));
+}
+
+export function foldersOf(path: string): string[] {
+  const folder = posix.dirname(path);
+  return folder === "." || folder === path ? [] : [folder, ...foldersOf(folder)];
 }

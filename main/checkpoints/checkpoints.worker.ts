@@ -1,9 +1,11 @@
 import { serveJobs } from "../storage/worker-jobs.ts";
 import { collect } from "./collect.ts";
 import { settleInterrupted } from "./interrupted.ts";
+import { dismissLookout, lookoutFor } from "./lookout.ts";
 import { recoverRestores } from "./restore.ts";
 import { changeDiff, evidenceOf, listChanges, revertChange } from "./review.ts";
-import { scan } from "./scan.ts";
+import { type Site, scan, stopBorrowing } from "./scan.ts";
+import type { FileState } from "./state.ts";
 import { Store } from "./store.ts";
 import { latestIn, previewRedo, previewUndo, redo, undo, undoDiff } from "./undo.ts";
 
@@ -21,6 +23,11 @@ function onStore<Args extends unknown[], Result>(job: (store: Store, ...args: Ar
 
 const jobs = {
   scan: onStore(scan),
+  stopBorrowing: onStore(stopBorrowing),
+  isQuiet: onStore((store, { project }: Site, known: Map<string, FileState>, id: string) =>
+    lookoutFor(id, project).isQuiet(store, known),
+  ),
+  dismissLookout,
   settleInterrupted: onStore(settleInterrupted),
   recoverRestores: onStore(recoverRestores),
   collect: onStore(collect),

@@ -1,5 +1,4 @@
 import { rmSync, statSync } from "node:fs";
-import { groupBy } from "./contents.ts";
 import { History } from "./history.ts";
 import { readLastScan } from "./last-scan.ts";
 import { namesIn } from "./leases.ts";
@@ -51,7 +50,7 @@ const FRESH_MS = 60 * 60 * 1000;
 function historyClaims(store: Store, history: History): Claim[] {
   const hashesOf = (steps: Step[]) =>
     steps.flatMap(({ before, after }) => [before, after].flatMap((state) => (state.kind === "file" ? state.hash : [])));
-  const turns = [...groupBy(history.batches(), ({ turn }) => turn)].map(([at, batches]) => ({
+  const turns = [...Map.groupBy(history.batches(), ({ turn }) => turn)].map(([at, batches]) => ({
     at,
     hashes: batches.flatMap(({ changes }) => hashesOf(changes)),
   }));

@@ -1,22 +1,24 @@
+import { isFolder } from "../approval/paths.ts";
 import { parseLine } from "../approval/shell/parse.ts";
-import { type Command, programOf, type Word } from "../approval/shell/syntax.ts";
+import { type Command, programOf, type Step } from "../approval/shell/syntax.ts";
 import type { Evidence } from "../protocol/methods/changes.ts";
+import { displayPath, isInside } from "../storage/real-path.ts";
+import type { Call } from "./attribution.ts";
+import { rewrites, targetsInCode, targetsOf } from "./targets.ts";
 
 /** What the text of a command line says about its work. */
-export interface Reading {
-  /** The paths that it says it writes. */
-  targets: string[];
-  /** It can write nothing else. */
-  closed: boolean;
+export interface Reading extends Pick<Call, "targets" | "besides"> {
   /** Set when its exit code is that of a test, lint or build. With `last`, nothing runs after that. */
   check?: { kind: Evidence["kind"]; last: boolean };
-  /** It does something beyond this machine's files. */
+  /** It does something beyond the project's files. */
   reachesOut: boolean;
+  /** The folders whose repositories it may destroy. */
+  endangers: string[];
 }
 
-const WRITES_OPERANDS = /^(rm|rmdir|mv|cp|ln|touch|mkdir|tee|chmod|truncate|unlink|install)$/;
-const WRITES_NOTHING = /^(echo|printf|sleep|cat|true|false|test|\[|:|cd|pwd|ls|wait|exit|grep|head|tail|wc|seq|date)$/;
-const REWRITING_FLAG = /^(-\w*i(\.\w+)?|--in-place.*|-w|--write|--fix)$/;
+const REMOVES_GIT =
+  /\b(rm|mv|rmtree|rmSync|rm_rf)\b[^;&|\n]*[\s/"']\.git(\/objects|\/?(?![\w./-]))|\bfind \S+ (-mindepth \d )?-delete/;
+const UPDATES_FILES = / (-u|--(update|snapshot-update)\S*)( |$)|[ :]fix( |$)/;
 const REACHES_OUT =
   /^(git( -\S+( \S+)?)* push|(npm|pnpm|yarn|cargo) publish|docker push|gh (pr|release|issue) (create|merge|close)|(terraform|kubectl) (apply|destroy|delete)|ssh|scp)( |$)/;
 
@@ -41,27 +43,41 @@ const CHECKS: [Evidence["kind"], RegExp][] = [
 const RUNS_NO_CHECK =
   / (--help|-h|--version|--list|--listTests|--collect-only|--dry-run|--if-present|--exit-zero|--init)( |$)/;
 
-export async function readCommand(line: string): Promise<Reading> {
+export async function readCommand(line: string, project: string, cwd: string): Promise<Reading> {
   const { steps, problem } = await parseLine(line);
   const commands = steps.filter((step) => step.kind === "command");
-  const redirected = steps.flatMap((step) => (step.kind === "redirect" && step.writes ? step.target : []));
-  const targets = [...redirected, ...commands.filter(writesOperands).flatMap(({ words }) => words.slice(1))];
-  const isPlain = (command: Command) =>
-    WRITES_OPERANDS.test(programOf(command)) || WRITES_NOTHING.test(programOf(command));
+  const { paths, vague } = targetsOf(steps, cwd);
+  const written = paths.filter((path) => !path.startsWith("/dev/") || isInside(project, path));
+  // After a subshell's `cd`, the paths are not to be relied on.
+  const isUnclear = problem || /\(\s*cd /.test(line) || !vague.every(onlyChecks);
   return {
-    targets: targets.filter(isLiteral).map(({ text }) => text),
-    closed: !problem && commands.every(isPlain) && targets.every(isLiteral),
+    targets: written.map((path) => displayPath(project, path)),
+    besides: isUnclear ? "anything" : vague.length > 0 ? "newFiles" : "nothing",
     check: problem ? undefined : checkIn(line, commands),
-    reachesOut: commands.some((command) => REACHES_OUT.test(spelling(command))),
+    reachesOut:
+      written.some((path) => !isInside(project, path)) ||
+      commands.some((command) => REACHES_OUT.test(spelling(command))),
+    endangers: REMOVES_GIT.test(line)
+      ? [project]
+      : written.map((path) => path.replace(/\/\.git$/, "")).filter(isFolder),
   };
 }
 
-function writesOperands(command: Command): boolean {
-  return WRITES_OPERANDS.test(programOf(command)) || command.words.some(({ text }) => REWRITING_FLAG.test(text));
+/** For code, and for calls that have no text to read. */
+export function readCode(code: string, project: string): Reading {
+  const targets = targetsInCode(code, project).map((path) => displayPath(project, path));
+  return { targets, besides: "anything", reachesOut: false, endangers: REMOVES_GIT.test(code) ? [project] : [] };
 }
 
-function isLiteral({ known, glob, text }: Word): boolean {
-  return known && !glob && !/(^|\/)\.\.?\/?$/.test(text);
+/** A test or a linter leaves the files that it checks as they are. */
+function onlyChecks(step: Step): boolean {
+  if (step.kind !== "command" || rewrites(step) || UPDATES_FILES.test(spelling(step))) return false;
+  return (kindOf(step) ?? "build") !== "build";
+}
+
+function kindOf(command: Command): Evidence["kind"] | undefined {
+  const text = spelling(command);
+  return RUNS_NO_CHECK.test(text) ? undefined : CHECKS.find(([, pattern]) => pattern.test(text))?.[0];
 }
 
 /** Without the launchers in front, and with the program's bare name. */
@@ -82,21 +98,10 @@ function checkIn(line: string, commands: Command[]): Reading["check"] {
   for (const [index, command] of [...commands.entries()].reverse()) {
     if (!(end === undefined ? /^;?$/ : /^&&$/).test(bare(command.end, end))) return undefined;
     end = command.start;
-    const text = spelling(command);
-    const kind = RUNS_NO_CHECK.test(text) ? undefined : CHECKS.find(([, pattern]) => pattern.test(text))?.[0];
+    const kind = kindOf(command);
     const isReached = /^(&&|;)?$/.test(bare(commands[index - 1]?.end ?? 0, command.start));
     const mayLeaveEarly = commands.slice(0, index).some((each) => /^(exit|return|exec|trap)$/.test(programOf(each)));
     if (kind) return isReached && !mayLeaveEarly ? { kind, last: index === commands.length - 1 } : undefined;
   }
   return undefined;
-}
-
-/** For code, and for calls that have no text to read. Any quoted word may be a file that it writes. */
-export function readCode(code: string): Reading {
-  const targets = [...code.matchAll(/["']([\p{L}\p{N}_./-]{1,200}\.\w{1,8})["']/gu)].flatMap(([, path]) => path ?? []);
-  return {
-    targets: /write|["'][wa]b?["']|unlink|remove|rename/.test(code) ? targets : [],
-    closed: false,
-    reachesOut: false,
-  };
 }

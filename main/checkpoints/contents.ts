@@ -17,7 +17,7 @@ export async function fillIn(
   room: number,
   startedAt: number,
 ): Promise<number> {
-  for (const [repository, files] of groupBy(unread, (file) => file.repository)) {
+  for (const [repository, files] of Map.groupBy(unread, (file) => file.repository)) {
     const bytes = files.reduce((sum, { stats }) => sum + stats.size, 0);
     if (repository && (files.length > COPY_UP_TO.files || bytes > COPY_UP_TO.bytes)) await borrow(repository, files);
   }
@@ -54,30 +54,23 @@ function describes(entry: Indexed, stats: Stats): boolean {
   return entry.size === stats.size && isSame("mtimeMs") && isSame("ctimeMs");
 }
 
+/** The hashes of the objects that were copied, which may since have left git. */
+const fetched = new Map<string, string>();
+
 /** Copies borrowed bytes into the store, where no `git gc` can reach them. Gives the hashes by object. */
 export async function fetchBorrowed(store: Store, nodes: readonly Node[], environment: NodeJS.ProcessEnv) {
-  const hashes = new Map<string, string>();
+  const isHere = (object: string) => store.sizeOf(fetched.get(object) ?? "none") !== undefined;
   let total = 0;
   const wanted = nodes.flatMap(({ borrowed, stamp: [, size = 0] }) => {
-    total += borrowed ? size : 0;
-    return borrowed ? { ...borrowed, batch: Math.floor(total / FETCH_BATCH_BYTES) } : [];
+    if (!borrowed || isHere(borrowed.object)) return [];
+    total += size;
+    return { ...borrowed, batch: Math.floor(total / FETCH_BATCH_BYTES) };
   });
-  for (const [folder, files] of groupBy(wanted, (file) => file.folder)) {
-    for (const batch of groupBy(files, (file) => file.batch).values()) {
+  for (const [folder, files] of Map.groupBy(wanted, (file) => file.folder)) {
+    for (const batch of Map.groupBy(files, (file) => file.batch).values()) {
       const found = await new Repository(folder, environment).readObjects(batch.map(({ object }) => object));
-      for (const [object, bytes] of found) hashes.set(object, store.put(bytes));
+      for (const [object, bytes] of found) fetched.set(object, store.put(bytes));
     }
   }
-  return hashes;
-}
-
-export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
+  return fetched;
 }

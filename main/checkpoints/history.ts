@@ -1,5 +1,4 @@
 import { appendFileSync } from "node:fs";
-import { join } from "node:path";
 import * as z from "zod";
 import { readIfPresent } from "../storage/files.ts";
 import { call } from "./attribution.ts";
@@ -33,9 +32,13 @@ const record = z.discriminatedUnion("type", [
     steps: z.array(step),
     /** The keys of the changes that it took back. */
     reverses: z.array(z.string()),
+    /** The keys of those that it left for the user to decide. */
+    left: z.array(z.string()).default([]),
     /** The last entry of the conversation before it was rewound. */
     leaf: z.string().optional(),
   }),
+  /** All before this is the history of the conversation that this one was forked from. */
+  z.object({ type: z.literal("forked"), at: z.number() }),
   z.object({ type: z.literal("redo"), id: z.string(), undo: z.string(), steps: z.array(step) }),
 ]);
 
@@ -47,13 +50,18 @@ export interface PlacedChange extends Change {
   turn: number;
 }
 
-export function historyFile(conversationFolder: string): string {
-  return join(conversationFolder, "changes.jsonl");
-}
-
 export function appendRecord(file: string, entry: HistoryRecord, { flush = false } = {}): void {
   // The newline in front keeps it apart from a line that a crash cut short.
   appendFileSync(file, `\n${JSON.stringify({ version: VERSION, ...entry })}`, { mode: 0o600, flush });
+}
+
+/** Gives a fork the changes of the turns that it keeps, so that it can undo them too. */
+export function forkHistory(source: string, target: string, turns: ReadonlySet<number>): void {
+  const { records } = new History(source);
+  const kept = records.filter((each) => each.type !== "call" && (!("turn" in each) || turns.has(each.turn)));
+  if (!kept.some((each) => "turn" in each)) return;
+  for (const each of kept) appendRecord(target, each);
+  appendRecord(target, { type: "forked", at: Date.now() });
 }
 
 /** What happened to files in one conversation, its subagents included. */
@@ -74,6 +82,17 @@ export class History {
     return this.all("undo").filter(({ id }) => !redone.has(id));
   }
 
+  /** When the conversation was forked from another, or zero. */
+  forkedAt(): number {
+    return this.all("forked").at(-1)?.at ?? 0;
+  }
+
+  /** The undo that a redo would reverse. */
+  lastOwnUndo(): RecordOf<"undo"> | undefined {
+    const forkedAt = this.forkedAt();
+    return this.standingUndos().findLast(({ at }) => at > forkedAt);
+  }
+
   batches(): RecordOf<"changes">[] {
     return [...new Map(this.all("changes").map((batch) => [batch.id, batch])).values()];
   }
@@ -89,6 +108,12 @@ export class History {
   /** The last turn with a change by the agent that still stands. */
   lastTurn(): number | undefined {
     return this.standingChanges().findLast(({ source }) => source !== "user")?.turn;
+  }
+
+  /** The same, but for the changes that an undo has already left alone. */
+  lastUntriedTurn(): number | undefined {
+    const left = new Set(this.standingUndos().flatMap((undo) => undo.left));
+    return this.standingChanges().findLast(({ source, key }) => source !== "user" && !left.has(key))?.turn;
   }
 
   /** Calls whose changes were never scanned. */

@@ -18,7 +18,7 @@ export async function settleInterrupted(store: Store, site: Site, file: string):
   const { differences } = await scan(store, site, tree, known);
   // A command can outlive Belay for a moment, so nothing later is surely the user's.
   const calls = open.map(({ call }) => ({ ...call, endedAt: diedAt }));
-  const changes = attribute(differences, { since, calls, hadCompany: () => true });
+  const changes = attribute(differences, { since, calls, inUse: new Set(), hadCompany: () => true });
   if (changes.length > 0) appendRecord(file, { type: "changes", id: randomUUID(), turn, changes });
   appendRecord(file, { type: "settled" });
 }

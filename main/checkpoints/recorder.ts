@@ -37,21 +37,21 @@ export interface Ending {
   leftRunning: boolean;
 }
 
-/** A large project is scanned again before a call only after a pause this many times as long as a scan. */
-const PAUSE_PER_SCAN = 10;
-
 /** Records who changes which files during one turn. */
 export class Recorder {
   readonly #store: Store;
+  readonly #lookout = randomUUID();
   /** The last state of each path that a file tool wrote. */
   readonly #known = new Map<string, FileState>();
   readonly #calls: Call[] = [];
   readonly #notes = new Set<string>();
+  /** The files that the user has saved in this turn. */
+  readonly #inUse = new Set<string>();
   /** Calls that no scan has followed yet. */
   #unscanned: Call[] = [];
   #running = 0;
   #gap: string | undefined;
-  #last: { tree: string; startedAt: number; endedAt: number; hadJobs: boolean; isQuick: boolean } | undefined;
+  #last: { tree: string; startedAt: number; hadJobs: boolean; isQuick: boolean } | undefined;
   #queue: Promise<unknown> = Promise.resolve();
   #release: (() => void) | undefined;
 
@@ -61,7 +61,7 @@ export class Recorder {
 
   /** Takes a checkpoint ahead of the call that will need it. */
   prepare(): void {
-    void this.#inOrder(() => (this.#last?.isQuick || this.#isFresh() ? undefined : this.#scan()));
+    void this.#inOrder(() => this.#last?.isQuick || this.#upToDate());
   }
 
   /** Saves the bytes before a file tool's write, so that even a crash in the middle of it can be undone. */
@@ -87,10 +87,12 @@ export class Recorder {
   /** Call this before anything that can write anywhere, and what it returns once that has ended. */
   async open(source: ChangeSource, text: string, reading: Reading): Promise<(ending: Ending) => Promise<void>> {
     const turn = this.around.turn();
-    const call: Call = { source, startedAt: 0, targets: reading.targets, closed: reading.closed };
+    const call: Call = { source, startedAt: 0, targets: reading.targets, besides: reading.besides };
     let treeBefore: string | undefined;
     await this.#inOrder(async () => {
-      const last = this.#isFresh() && this.#last ? this.#last : await this.#scan();
+      const { site } = this.around;
+      const last = await this.#upToDate();
+      if (reading.endangers.length > 0) await inWorker("stopBorrowing", site.home, site, last.tree, reading.endangers);
       if (this.#calls.length === 0) this.around.onStart();
       if (this.#gap) this.note(this.#gap);
       treeBefore = last.tree;
@@ -133,9 +135,10 @@ export class Recorder {
 
   async end(): Promise<void> {
     const hasWorked = this.#calls.length + this.#known.size + this.#notes.size > 0;
-    const ended = this.#inOrder(() => (hasWorked && this.#last?.hadJobs ? this.#scan() : undefined)).then(() =>
-      this.#release?.(),
-    );
+    const ended = this.#inOrder(() => hasWorked && this.#last?.hadJobs && this.#scan()).then(() => {
+      this.#release?.();
+      if (this.#last) inWorker("dismissLookout", this.#lookout).catch(() => {});
+    });
     // A turn that only read does not wait for a scan that it had no use for.
     if (hasWorked) await ended;
   }
@@ -154,10 +157,11 @@ export class Recorder {
     return this.#queue;
   }
 
-  #isFresh(): boolean {
-    if (!this.#last) return false;
-    const { startedAt, endedAt, isQuick } = this.#last;
-    return !isQuick && Date.now() - endedAt < PAUSE_PER_SCAN * Math.min(endedAt - startedAt, 500);
+  /** A large project is scanned again only if somebody may have written in it. */
+  async #upToDate() {
+    const [last, { site }] = [this.#last, this.around];
+    const holds = last && !last.isQuick && (await inWorker("isQuiet", site.home, site, this.#known, this.#lookout));
+    return holds ? last : this.#scan();
   }
 
   async #scan(turn = this.around.turn()) {
@@ -165,8 +169,9 @@ export class Recorder {
     const [last, startedAt, hadJobs] = [this.#last, Date.now(), hasJobs()];
     const calls = this.#unscanned;
     this.#unscanned = calls.filter(({ endedAt }) => endedAt === undefined);
-    const { tree, differences, gap, entries } = await inWorker("scan", site.home, site, last?.tree, this.#known);
-    this.#last = { tree, startedAt, endedAt: Date.now(), hadJobs, isQuick: entries <= QUICK_SCAN_ENTRIES };
+    const scan = await inWorker("scan", site.home, site, last?.tree, this.#known, this.#lookout);
+    const { tree, differences, gap, entries } = scan;
+    this.#last = { tree, startedAt, hadJobs, isQuick: entries <= QUICK_SCAN_ENTRIES };
     this.#gap ??= gap;
 
     const neighbours = this.around.neighbours();
@@ -175,11 +180,12 @@ export class Recorder {
     const hadCompany = (at: number) =>
       Boolean(last?.hadJobs && !calls.some((call) => call.endedAt && covers(call, at))) ||
       neighbours.some((other) => other.#calls.some((call) => covers(call, at)));
-    const period = { since: last?.startedAt ?? startedAt, calls, hadCompany };
+    const period = { since: last?.startedAt ?? startedAt, calls, inUse: this.#inUse, hadCompany };
     const changes = attribute(
       differences.filter((each) => !isNeighbours(each)),
       period,
     );
+    for (const { path, source } of changes) if (source === "user") this.#inUse.add(path);
     for (const { path, after } of differences) if (this.#known.has(path)) this.#known.set(path, after);
     for (const [path, state] of this.#known) if (state.kind === "unsaved") this.#known.delete(path);
     if (changes.length > 0) this.#append({ type: "changes", id: randomUUID(), turn, changes });

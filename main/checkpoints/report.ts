@@ -17,7 +17,9 @@ export function describeOutcome(verb: "Undo" | "Redo", { changed, left, irrevers
     return paths.length > 0 ? `${word}: ${some(paths)}.` : [];
   });
   const what = verb === "Undo" ? "reverted the agent's" : "brought back the undone";
-  const reasons = left.map(({ path, question = "overlap" }) => `${path} (${UNDO_QUESTIONS[question]})`);
+  const reasons = left.map(
+    ({ path, question = "overlap", partly }) => `${partly ? "part of " : ""}${path} (${UNDO_QUESTIONS[question]})`,
+  );
   return [
     changed.length > 0
       ? `${verb} ${what} changes in ${count(changed.length, "file", "files")}.`
@@ -29,7 +31,8 @@ export function describeOutcome(verb: "Undo" | "Redo", { changed, left, irrevers
 }
 
 export function describePreview({ files, irreversible }: UndoPreview): string {
-  const lines = files.map(({ path, action, sources, mixed, question }) => {
+  const lines = files.map(({ path, action, sources, mixed, question, partly }) => {
+    if (question && partly) return `Revert   ${path}, but skip a part (${UNDO_QUESTIONS[question]})`;
     if (question) return `Skip     ${path} (${UNDO_QUESTIONS[question]})`;
     const remarks = [...sources, ...(mixed ? ["your own changes stay"] : [])].join(", ");
     return `${UNDO_ACTIONS[action].padEnd(8)} ${path}${remarks && ` (${remarks})`}`;

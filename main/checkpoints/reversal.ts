@@ -2,7 +2,6 @@ import { readdirSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import type { ChangeSource } from "../protocol/methods/changes.ts";
 import { displayPath } from "../storage/real-path.ts";
-import { groupBy } from "./contents.ts";
 import { capture } from "./disk.ts";
 import { merge } from "./merge.ts";
 import { type FileState, type Step, sameContent, sameState, UNSAVED, type UnsavedCause } from "./state.ts";
@@ -17,6 +16,8 @@ export interface Reversal extends Step {
   mixed?: boolean;
   /** It is taken back only if the user says so. */
   question?: "overlap" | "uncertain";
+  /** What is taken back even if they do not: the changes that are surely the agent's. */
+  surePart?: Reversal;
   /** Why it cannot be taken back. */
   obstacle?: string;
 }
@@ -24,7 +25,7 @@ export interface Reversal extends Step {
 /** Works out, path by path, how to take the changes out of the files as they are now. */
 export async function reverse(store: Store, project: string, changes: readonly Reversible[]): Promise<Reversal[]> {
   const reversals: Reversal[] = [];
-  for (const [path, own] of groupBy(changes, (each) => each.path)) {
+  for (const [path, own] of Map.groupBy(changes, (each) => each.path)) {
     const now = capture(store, resolve(project, path));
     const reversal: Reversal = { path, before: now, after: now, changes: own };
     const cause = causeIn(store, reversal) ?? (await stepBack(store, reversal));
@@ -32,6 +33,16 @@ export async function reverse(store: Store, project: string, changes: readonly R
     reversals.push(cause ? { ...reversal, after: now, obstacle: UNSAVED[cause] } : reversal);
   }
   return reversals.sort((a, b) => (a.path < b.path ? -1 : 1));
+}
+
+/** A save during a long command must not shield the agent's edits to the same file. */
+export async function addSureParts(store: Store, project: string, reversals: readonly Reversal[]): Promise<void> {
+  for (const reversal of reversals) {
+    const sure = reversal.changes.filter(({ source }) => source !== "uncertain");
+    if (sure.length === reversal.changes.length) continue;
+    const [part] = await reverse(store, project, sure);
+    if (part && !part.question && changesAnything(part)) reversal.surePart = part;
+  }
 }
 
 function causeIn(store: Store, { path, before: now, changes }: Reversal): UnsavedCause | undefined {

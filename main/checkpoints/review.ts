@@ -1,7 +1,6 @@
 import { UsageError } from "../protocol/errors.ts";
 import type { ChangedFile, ChangeList, Evidence } from "../protocol/methods/changes.ts";
 import { withoutHunks } from "./bytes-diff.ts";
-import { groupBy } from "./contents.ts";
 import { contentOf, diffOf, sourcesOf, versionOf } from "./describe.ts";
 import { History } from "./history.ts";
 import { restore } from "./restore.ts";
@@ -9,7 +8,7 @@ import { arrange, changesAnything, type Reversal, reverse } from "./reversal.ts"
 import { changedSince, type Site } from "./scan.ts";
 import { type FileState, modeIn, reversed, type Step } from "./state.ts";
 import type { Store } from "./store.ts";
-import { type Subject, undoRecord } from "./undo.ts";
+import { keysOf, type Subject, undoRecord } from "./undo.ts";
 
 export type Scope = "turn" | "conversation";
 
@@ -26,7 +25,7 @@ interface Row {
 async function rowsOf(store: Store, subject: Subject, scope: Scope, only?: string) {
   const history = new History(subject.history);
   const start = scope === "turn" ? (history.lastTurn() ?? Number.POSITIVE_INFINITY) : 0;
-  const byPath = groupBy(
+  const byPath = Map.groupBy(
     history.standingChanges().filter(({ turn }) => turn >= start),
     ({ path }) => path,
   );
@@ -52,7 +51,7 @@ function isShown(reversal: Reversal): boolean {
 
 function pairRenames(reversals: Reversal[]): Row[] {
   const hashIn = (state: FileState | undefined) => (state?.kind === "file" ? state.hash : undefined);
-  const gone = groupBy(
+  const gone = Map.groupBy(
     reversals.filter(({ before, after }) => before.kind === "absent" && after.kind === "file"),
     ({ after }) => hashIn(after),
   );
@@ -131,7 +130,7 @@ export async function revertChange(
   const whole = row.origin ? [row.reversal, row.origin] : [row.reversal];
   const { steps, blocked } = arrange(store, subject.project, part ? [part.step] : whole);
   if (blocked.length > 0) throw new UsageError(`${path} cannot be reverted: another file or folder is in the way.`);
-  const reverses = part ? [] : whole.flatMap(({ changes }) => changes.flatMap(({ key }) => key ?? []));
+  const reverses = part ? [] : keysOf(whole);
   await restore(store, subject.project, subject.history, undoRecord(steps, reverses));
   return part ? `the change near line ${part.line} of ${path}` : `the changes to ${path}`;
 }
@@ -146,7 +145,7 @@ async function hunkStep(store: Store, step: Step, hunk: number) {
 }
 
 export async function evidenceOf(store: Store, site: Site, history: string): Promise<Evidence[]> {
-  const runs = groupBy(new History(history).all("check").toReversed(), ({ command }) => command);
+  const runs = Map.groupBy(new History(history).all("check").toReversed(), ({ command }) => command);
   const latest = [...runs.values()].flatMap(([run]) => run ?? []).slice(0, MOST_CHECKS);
   if (latest.length === 0) return [];
   const changed = await changedSince(

@@ -1,10 +1,11 @@
 import { join, posix, resolve } from "node:path";
 import { repositoryRoot } from "../git/head.ts";
 import { count } from "../protocol/text.ts";
-import { displayPath } from "../storage/real-path.ts";
+import { displayPath, isInside } from "../storage/real-path.ts";
 import { fetchBorrowed, fillIn } from "./contents.ts";
 import { capture, changeTime, look } from "./disk.ts";
 import { pointerOf, readLastScan, writeLastScan } from "./last-scan.ts";
+import { type Lookout, lookoutFor, type Writes } from "./lookout.ts";
 import { type FileState, type Step, sameState, unsaved } from "./state.ts";
 import type { Store } from "./store.ts";
 import { type Children, loadTree, type Mismatch, mismatches, type Node, saveTree, stateOf } from "./tree.ts";
@@ -22,6 +23,8 @@ export interface Difference extends Step {
   changedAt: number;
   /** Of a path that was not there before. Zero where the file system does not tell. */
   bornAt: number;
+  /** The separate writes that were heard of. */
+  writtenAt: number[];
 }
 
 export interface Scan {
@@ -46,8 +49,11 @@ export async function scan(
   site: Site,
   since?: string,
   known = new Map<string, FileState>(),
+  lookoutId?: string,
 ): Promise<Scan> {
-  const { tree, hash, gap, entries } = await takeTree(store, site, since === undefined);
+  const lookout = lookoutId ? lookoutFor(lookoutId, site.project) : undefined;
+  const writes: Writes = (await lookout?.take()) ?? new Map();
+  const { tree, hash, gap, entries } = await takeTree(store, site, since === undefined, lookout);
   const earlier = since === undefined ? undefined : loadTree(store, since);
   if (!earlier) return { tree: hash, differences: [], gap, entries };
   const found = [...mismatches(earlier, tree)];
@@ -62,7 +68,21 @@ export async function scan(
     after: capture(store, resolve(site.project, path)),
   }));
   const steps = [...scanned, ...followed.filter(({ before, after }) => !sameState(before, after))];
-  return { tree: hash, differences: withTimes(site.project, steps), gap, entries };
+  return { tree: hash, differences: withTimes(site.project, steps, writes), gap, entries };
+}
+
+/** Copies what a tree only borrows from the repositories in these folders, as far as half the store allows. */
+export async function stopBorrowing(store: Store, site: Site, hash: string, folders: string[]): Promise<void> {
+  let room = site.limitBytes / 2;
+  const fits = ({ stamp: [, size = 0] }: Node) => {
+    room -= size;
+    return room >= 0;
+  };
+  const all = mismatches(undefined, loadTree(store, hash)).flatMap(({ fresh }) => (fresh ? [fresh] : []));
+  const nodes = [...Map.groupBy(all, ({ borrowed }) => borrowed?.folder)].flatMap(([lender, lent]) =>
+    lender && folders.some((folder) => isInside(folder, lender)) ? lent : [],
+  );
+  await fetchBorrowed(store, nodes.filter(fits), site.environment);
 }
 
 /** For each tree, the covered files that are not as they were then. Null for a tree that is no longer stored. */
@@ -80,13 +100,13 @@ export async function changedSince(store: Store, site: Site, trees: string[]): P
   return Promise.all(trees.map((hash) => compare(loadTree(store, hash))));
 }
 
-async function takeTree(store: Store, site: Site, catchUp: boolean) {
+async function takeTree(store: Store, site: Site, catchUp: boolean, lookout?: Lookout) {
   const startedAt = Date.now();
   const pointer = pointerOf(store, site.project);
   const last = readLastScan(pointer);
   // A repack may have dropped borrowed objects, so it means a fresh start.
   const epoch = String(look(join(repositoryRoot(site.project) ?? site.project, ".git/objects/pack"))?.mtimeMs);
-  const walk = new Walk({ ...site, catchUp });
+  const walk = new Walk({ ...site, catchUp, lookout });
   const tree = await walk.run(last.epoch === epoch ? loadTree(store, last.hash) : undefined);
   const entries = walk.entries;
   const unsavedFiles = await fillIn(store, walk.unread, site.limitBytes / 2 - walk.copiedBytes, startedAt);
@@ -129,7 +149,7 @@ function withoutNewRepositories(steps: Step[]): Step[] {
     .map((step) => (tops.includes(step.path) ? { ...step, after: unsaved("git") } : step));
 }
 
-function withTimes(project: string, steps: Step[]): Difference[] {
+function withTimes(project: string, steps: Step[], writes: Writes): Difference[] {
   const arrivals = new Map<string, number>();
   return steps.map((step) => {
     const path = resolve(project, step.path);
@@ -138,6 +158,6 @@ function withTimes(project: string, steps: Step[]): Difference[] {
     const changedAt = Math.max(changeTime(path), arrivals.get(posix.dirname(step.path)) ?? 0);
     const bornAt = isNew ? (look(path)?.birthtimeMs ?? 0) : 0;
     if (isNew && step.after.kind === "folder") arrivals.set(step.path, changedAt);
-    return { ...step, changedAt, bornAt };
+    return { ...step, changedAt, bornAt, writtenAt: writes.get(path) ?? [] };
   });
 }

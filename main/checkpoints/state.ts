@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import * as z from "zod";
 import { changeSource } from "../protocol/methods/changes.ts";
 
-const unsavedCause = z.enum(["ignored", "large", "unreadable", "special", "limit", "git", "lost"]);
+const unsavedCause = z.enum(["ignored", "large", "unreadable", "misnamed", "special", "limit", "git", "lost"]);
 
 export type UnsavedCause = z.infer<typeof unsavedCause>;
 
@@ -10,6 +10,7 @@ export const UNSAVED: Record<UnsavedCause, string> = {
   ignored: "ignored, so no copy was kept",
   large: "over 16 MiB, so no copy was kept",
   unreadable: "could not be read",
+  misnamed: "its name is not UTF-8",
   special: "not a regular file",
   limit: "beyond the limits of a checkpoint",
   git: "git's own state, such as commits, stays as it is",

@@ -61,6 +61,11 @@ export class Store {
     this.#grownBy = 0;
   }
 
+  demandCollection(): void {
+    this.#grownBy = Number.POSITIVE_INFINITY;
+    inFolder(this.place("growth"), () => this.reportGrowth());
+  }
+
   growth(): number {
     const lines = readIfPresent(this.place("growth"))?.toString().split("\n") ?? [];
     return lines.reduce((sum, line) => sum + (Number(line) || 0), 0);

@@ -4,6 +4,7 @@ import { MAX_EDIT_BYTES } from "../editing/disk.ts";
 import { repositoryRoot } from "../git/head.ts";
 import { look } from "./disk.ts";
 import { isIgnored, type Rules, rulesAbove, rulesAtTop, withIgnoreFile } from "./ignores.ts";
+import type { Lookout } from "./lookout.ts";
 import { Repository } from "./repository.ts";
 import { permissionsOf, type UnsavedCause } from "./state.ts";
 import { type Children, type Node, sameStamp } from "./tree.ts";
@@ -20,6 +21,7 @@ export interface WalkOptions {
   environment: NodeJS.ProcessEnv;
   /** Try again the files that an earlier scan had no time for. */
   catchUp: boolean;
+  lookout?: Lookout;
 }
 
 /** A file whose node still lacks its content. */
@@ -54,14 +56,16 @@ export class Walk {
   constructor(private readonly options: WalkOptions) {}
 
   async run(last: Children | undefined): Promise<Children> {
-    const { project, environment } = this.options;
+    const { project, environment, lookout } = this.options;
     const deadline = Date.now() + MAX_WALK_MS;
     const node: Node = { stamp: [], mode: 0 };
     const repository = repositoryRoot(project) ? new Repository(project, environment) : undefined;
     const old = last && { ...node, children: last };
     this.#folders.push({ path: project, node, old, rules: rulesAbove(project), repository, ignored: false });
     for (const folder of this.#folders) {
-      const names = this.entries < MAX_ENTRIES && Date.now() < deadline ? list(folder.path) : "limit";
+      const isInLimits = this.entries < MAX_ENTRIES && Date.now() < deadline;
+      if (isInLimits) lookout?.cover(folder.path);
+      const names = isInLimits ? list(folder.path) : "limit";
       if (typeof names === "string") this.#skip(folder, names);
       else if (names.length > MAX_ENTRIES) this.#skip(folder, "limit");
       else await this.#enter(folder, names);
@@ -85,8 +89,9 @@ export class Walk {
     for (const name of names) {
       const path = base + name;
       const stats = path === this.options.home ? undefined : look(path);
-      if (!stats) continue;
       const old = folder.old?.children?.get(name);
+      if (!stats && name.includes("\uFFFD")) children.set(name, leftOut(old, "misnamed", []));
+      if (!stats) continue;
       // What was covered stays covered: a new ignore rule must not read as a deletion.
       const isCovered = old !== undefined && old.cause !== "ignored" && !folder.ignored;
       const ignored = !isCovered && (folder.ignored || isIgnored(folder.rules, path, stats.isDirectory()));

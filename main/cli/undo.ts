@@ -23,7 +23,7 @@ export async function undo(direction: Direction, args: string[]): Promise<number
   const project = projectPath(values.cwd);
   const host = createHost({ environment: process.env, interactive: false });
   try {
-    const id = (await host.request("undo.latest", { project }))[direction];
+    const id = (await host.request("undo.latest", { project, again: values.force }))[direction];
     const text = id ? await carryOut(host, direction, id, values) : `There is nothing to ${direction} in ${project}.`;
     process.stdout.write(printable(`${text}\n`));
     return EXIT.finished;
@@ -33,7 +33,9 @@ export async function undo(direction: Direction, args: string[]): Promise<number
 }
 
 async function carryOut(host: Host, direction: Direction, id: string, { yes = false, force = false }): Promise<string> {
-  const preview = await host.request(direction === "undo" ? "undo.preview" : "undo.previewRedo", { id });
+  const preview = await (direction === "undo"
+    ? host.request("undo.preview", { id, again: force })
+    : host.request("undo.previewRedo", { id }));
   const asked = preview.files.filter(({ question }) => question).map(({ path }) => path);
   const hint = asked.length > 0 && !force ? "\nWith --force, the files that are left alone change too." : "";
   if (!yes) {
@@ -44,5 +46,5 @@ async function carryOut(host: Host, direction: Direction, id: string, { yes = fa
   }
   const decisions = { id, version: preview.version, include: force ? asked : [] };
   if (direction === "redo") return host.request("undo.redo", decisions);
-  return (await host.request("undo.apply", decisions)) + hint;
+  return (await host.request("undo.apply", { ...decisions, again: force })) + hint;
 }

@@ -7,11 +7,12 @@ import type { Workspace } from "../editing/change.ts";
 import { messageOf } from "../protocol/errors.ts";
 import { changeMethods } from "../protocol/methods/changes.ts";
 import { undoMethods } from "../protocol/methods/undo.ts";
+import { historyFile, markerOf } from "./change-files.ts";
 import type { SlashCommand } from "./commands.ts";
 import type { Toolkit, ToolScope } from "./feature.ts";
+import type { LeavingHook } from "./history.ts";
 import type { Recording, RecordingParts } from "./recording.ts";
 import type { Session } from "./session.ts";
-import { markerOf } from "./turn-marker.ts";
 import type { UndoHandlers } from "./undo.ts";
 
 const WRITES_ANYWHERE = /^(bash|eval|job|mcp__.*)$/;
@@ -78,8 +79,14 @@ export function createCheckpoints(parts: RecordingParts, use: (id: string) => Pr
     },
   };
 
+  const beforeLeaving: LeavingHook = async ({ id, project, action }) => {
+    const history = historyFile(parts.store.directoryOf(id));
+    if (action === "delete" && existsSync(history)) (await recording()).forget(history, project);
+  };
+
   return {
     methods,
+    beforeLeaving,
     toolkit,
     commands: () => [redo],
     writes:

@@ -126,6 +126,7 @@ export function createHost({ environment, interactive, trustedProject }: HostOpt
 
   const prompts = createPrompts(context, drafts);
   conversations.beforeLeaving(prompts.beforeLeaving);
+  conversations.beforeLeaving(checkpoints.beforeLeaving);
 
   function onProjectOpened(project: string): void {
     conversations.recognise(project);

@@ -2,8 +2,8 @@ import { existsSync, rmSync, writeFileSync } from "node:fs";
 import type { ToolOutput } from "../agent/tool.ts";
 import type { CallInfo } from "../agent/toolkit.ts";
 import { inWorker } from "../checkpoints/background.ts";
-import { type Reading, readCode, readCommand } from "../checkpoints/commands.ts";
-import { historyFile } from "../checkpoints/history.ts";
+import { readCode, readCommand } from "../checkpoints/commands.ts";
+import { pointerOf } from "../checkpoints/last-scan.ts";
 import { whenUnused, withLease } from "../checkpoints/leases.ts";
 import { Recorder } from "../checkpoints/recorder.ts";
 import type { Site } from "../checkpoints/scan.ts";
@@ -11,8 +11,8 @@ import { Store } from "../checkpoints/store.ts";
 import type { FileWrite } from "../editing/journal.ts";
 import type { ChangeSource } from "../protocol/methods/changes.ts";
 import type { ConversationStore } from "../storage/conversation-store.ts";
+import { historyFile, markerOf } from "./change-files.ts";
 import type { HostContext, ToolScope } from "./feature.ts";
-import { markerOf } from "./turn-marker.ts";
 
 export interface RecordingParts {
   context: HostContext;
@@ -62,9 +62,12 @@ export class Recording {
       recorder.note(`${quote(line)} ran on ${command.host}`);
       return run();
     }
-    const isBash = tool === "bash";
-    const reading: Reading = isBash ? await readCommand(line) : readCode(preview.kind === "eval" ? preview.code : "");
-    if (reading.closed && reading.targets.length === 0) return run();
+    const { project } = scope;
+    const reading =
+      tool === "bash"
+        ? await readCommand(line, project, command?.cwd ?? project)
+        : readCode(preview.kind === "eval" ? preview.code : "", project);
+    if (reading.besides === "nothing" && reading.targets.length === 0) return run();
     const source = sourceOf(tool);
     if (reading.reachesOut) recorder.note(`${quote(line)} acts beyond this folder`);
     if (source === "mcp") recorder.note(`What ${tool} did outside this folder`);
@@ -87,7 +90,15 @@ export class Recording {
     this.#turns.delete(scope);
     rmSync(markerOf(scope), { force: true });
     this.announce();
-    this.#collecting = this.#collecting.then(() => this.#collect(this.siteOf(scope))).catch(() => {});
+    this.#collectSoon(this.siteOf(scope).limitBytes);
+  }
+
+  /** Deletes the bytes that only this conversation needs, which may be secrets: now, or once no turn is recording. */
+  forget(history: string, project: string): void {
+    const limitBytes = this.parts.context.settings.get().checkpoints.maxSizeMb * 2 ** 20;
+    for (const path of [history, pointerOf(this.store, project)]) rmSync(path, { force: true });
+    this.store.demandCollection();
+    this.#collectSoon(limitBytes);
   }
 
   /** Makes good what a crash left half done. No turn of this conversation may be recording. */
@@ -126,13 +137,17 @@ export class Recording {
     return recorder;
   }
 
+  #collectSoon(limitBytes: number): void {
+    this.#collecting = this.#collecting.then(() => this.#collect(limitBytes)).catch(() => {});
+  }
+
   /** Once an eighth of the limit has been added, collects down to the other seven. */
-  async #collect({ home, limitBytes }: Site): Promise<void> {
+  async #collect(limitBytes: number): Promise<void> {
     if (this.store.growth() < limitBytes / 8) return;
-    const { store } = this.parts;
+    const { store, context } = this.parts;
     await whenUnused(this.store, async () => {
       const histories = (await store.list()).map(({ id }) => historyFile(store.directoryOf(id)));
-      await inWorker("collect", home, histories, (limitBytes * 7) / 8);
+      await inWorker("collect", context.home, histories, (limitBytes * 7) / 8);
     });
   }
 }

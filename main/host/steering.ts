@@ -6,6 +6,7 @@ import type { steeringMethods } from "../protocol/methods/conversations.ts";
 import type { Handlers } from "../protocol/methods/index.ts";
 import { forkConversation } from "../storage/conversation-copy.ts";
 import { placeEntry } from "../storage/conversation-log.ts";
+import { historyFile } from "./change-files.ts";
 import { storedChoices } from "./choices.ts";
 import type { Session, SessionParts } from "./session.ts";
 
@@ -50,6 +51,9 @@ export function createSteering(
       const added = [...missingResults(kept, "The conversation was forked"), ...choicesForFork(branch)];
       const entries = [...kept, ...added.map((draft) => placeEntry(draft, null))];
       const forked = await forkConversation(store, { id, project }, entries);
+      const turns = new Set(kept.flatMap(({ type, at }) => (type === "user" ? at : [])));
+      const { forkHistory } = await import("../checkpoints/history.ts");
+      forkHistory(historyFile(store.directoryOf(id)), historyFile(store.directoryOf(forked)), turns);
       store.touch(forked);
       return { id: forked };
     },

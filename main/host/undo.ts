@@ -1,14 +1,14 @@
 import { before, moveTo } from "../agent/branches.ts";
 import type { Transcript } from "../agent/transcript.ts";
 import { inWorker } from "../checkpoints/background.ts";
-import { historyFile } from "../checkpoints/history.ts";
 import { withLease } from "../checkpoints/leases.ts";
 import { describeOutcome } from "../checkpoints/report.ts";
-import type { Outcome, Subject } from "../checkpoints/undo.ts";
+import type { From, Outcome, Subject } from "../checkpoints/undo.ts";
 import { UsageError } from "../protocol/errors.ts";
 import type { changeMethods } from "../protocol/methods/changes.ts";
 import type { Handlers } from "../protocol/methods/index.ts";
 import type { undoMethods } from "../protocol/methods/undo.ts";
+import { historyFile } from "./change-files.ts";
 import type { Recording, RecordingParts } from "./recording.ts";
 import type { Session } from "./session.ts";
 
@@ -54,22 +54,22 @@ export function createUndo(
   }
 
   return {
-    async "undo.latest"({ project }) {
+    async "undo.latest"({ project, again }) {
       const ids = (await store.list()).filter((each) => each.project === project).map(({ id }) => id);
       const found = await Promise.all(
         ids.map(async (id) => ({ id, ...(await inWorker("latestIn", historyFile(store.directoryOf(id)))) })),
       );
-      const latest = (key: "undo" | "note" | "redo") =>
+      const latest = (key: "next" | "last" | "note" | "redo") =>
         found.filter((each) => each[key]).sort((a, b) => (b[key] ?? 0) - (a[key] ?? 0))[0]?.id;
-      return { undo: latest("undo") ?? latest("note"), redo: latest("redo") };
+      return { undo: latest(again ? "last" : "next") ?? latest("last") ?? latest("note"), redo: latest("redo") };
     },
-    "undo.preview": ({ id, entryId }) =>
-      look(id, (subject, { transcript }) => inWorker("previewUndo", home, subject, timeOf(transcript, entryId))),
-    "undo.diff": ({ id, entryId, path }) =>
-      look(id, (subject, { transcript }) => inWorker("undoDiff", home, subject, timeOf(transcript, entryId), path)),
-    "undo.apply": ({ id, entryId, what, version, include }) =>
+    "undo.preview": ({ id, ...range }) =>
+      look(id, (subject, { transcript }) => inWorker("previewUndo", home, subject, fromOf(transcript, range))),
+    "undo.diff": ({ id, path, ...range }) =>
+      look(id, (subject, { transcript }) => inWorker("undoDiff", home, subject, fromOf(transcript, range), path)),
+    "undo.apply": ({ id, entryId, again, what, version, include }) =>
       act(id, async (subject, transcript) => {
-        const from = timeOf(transcript, entryId);
+        const from = fromOf(transcript, { entryId, again });
         if (what === "files")
           return told("Undo", await inWorker("undo", home, subject, from, { version, include }), false);
         if (entryId === undefined) throw new UsageError("Name the message to rewind the conversation to.");
@@ -108,8 +108,9 @@ export function createUndo(
   };
 }
 
-function timeOf({ state }: Transcript, entryId: string | undefined): number | undefined {
-  return entryId === undefined ? undefined : state.entries[before(state.entries, entryId).length]?.at;
+function fromOf({ state }: Transcript, { entryId, again }: { entryId?: string; again?: boolean }): From {
+  const message = entryId === undefined ? undefined : state.entries[before(state.entries, entryId).length];
+  return message?.at ?? (again ? "last" : "next");
 }
 
 /** When the conversation moved along with the files, the model needs to hear only of what did not follow. */

@@ -16,6 +16,8 @@ const QUESTIONS = {
   uncertain: "This change may be yours: it was made while a command ran.",
 };
 
+const PARTLY = "A part may be yours, made while a command ran. That part stays unless you include it.";
+
 interface PreviewProps {
   preview: UndoPreview;
   include: string[];
@@ -72,9 +74,9 @@ interface RowProps extends Pick<PreviewProps, "range"> {
   onInclude(path: string, on: boolean): void;
 }
 
-function Row({ file: { path, action, sources, mixed, question }, range, included, onInclude }: RowProps) {
+function Row({ file: { path, action, sources, mixed, question, partly }, range, included, onInclude }: RowProps) {
   const [open, setOpen] = useState(false);
-  const stays = question && !included;
+  const stays = question && !partly && !included;
   return (
     <li>
       <button
@@ -97,7 +99,7 @@ function Row({ file: { path, action, sources, mixed, question }, range, included
       </button>
       {question && (
         <div className={styles.question}>
-          <span>{QUESTIONS[question]}</span>
+          <span>{partly ? PARTLY : QUESTIONS[question]}</span>
           <label className={styles.choice}>
             <input
               type="checkbox"

@@ -35,7 +35,8 @@ export function UndoDialog({ state, entryId }: { state: ConversationState; entry
   const apply = useHostMutation("undo.apply");
   const close = () => undoRequest.set(null);
   const isIdle =
-    what === "files" && preview.data?.files.every(({ path, question }) => question && !include.includes(path));
+    what === "files" &&
+    preview.data?.files.every(({ path, question, partly }) => question && !partly && !include.includes(path));
   const problem = apply.error ?? preview.error;
 
   async function submit(event: FormEvent) {

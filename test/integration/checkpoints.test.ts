@@ -2,7 +2,10 @@ import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync, statSync
 import { join } from "node:path";
 import * as fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { readCommand } from "../../main/checkpoints/commands.ts";
 import { lease } from "../../main/checkpoints/leases.ts";
+import { scan, stopBorrowing } from "../../main/checkpoints/scan.ts";
+import { hashOf } from "../../main/checkpoints/state.ts";
 import { Store } from "../../main/checkpoints/store.ts";
 import { runCli, startCli } from "../support/cli.ts";
 import { git, tempFolder, tempRepository } from "../support/folders.ts";
@@ -38,6 +41,44 @@ test("belay undo previews, undoes with --yes, and belay redo brings it back", as
   expect((await belay("undo", "--yes")).stdout).toContain("nothing to undo");
   await belay("redo", "--yes");
   expect(snapshot(project)).toEqual(end);
+});
+
+test("each belay undo goes one turn further back, also past a conflict, and edits between the runs stay", async () => {
+  const project = tempFolder({ "a.txt": numbered(20), "b.txt": "old\n" });
+  const [a, b] = [join(project, "a.txt"), join(project, "b.txt")];
+  const { belay } = await headless(project, [
+    ...[bash("sed -i 's/line 2./one/' a.txt"), "Done."],
+    ...[bash("sed -i 's/line 9./two/' a.txt; echo agent > b.txt"), "Done."],
+  ]);
+  await belay("run", "Go", "--approval-mode", "auto");
+  appendFileSync(a, "mine\n");
+  await belay("run", "Go", "--approval-mode", "auto");
+  writeFileSync(b, "mine\n");
+  expect((await belay("undo", "--yes")).stdout).toContain("Left alone: b.txt (conflict");
+  await belay("undo", "--yes");
+  expect([readFileSync(a, "utf8"), readFileSync(b, "utf8")]).toEqual([`${numbered(20)}mine\n`, "mine\n"]);
+  await belay("undo", "--yes", "--force");
+  expect(readFileSync(b, "utf8")).toBe("old\n");
+});
+
+test("deleting a conversation deletes the bytes that only it kept", async () => {
+  const { turn, ask, home } = await startUndoable({ files: { key: "hunter2" } });
+  await turn(bash("echo rotated > key"));
+  const store = new Store(home);
+  expect(store.get(hashOf("hunter2"))).toBeDefined();
+  await ask("history.delete");
+  await vi.waitUntil(() => blobsIn(home).length === 0, 30_000);
+});
+
+test("a fork can undo the turns that it keeps, and belay undo does not count them twice", async () => {
+  const { turn, ask, undo, read, host, conversation, project } = await startUndoable({ files: { a: "0", b: "0" } });
+  await turn(replace("a", "0", "1"));
+  await turn(replace("b", "0", "1"));
+  const { id } = await ask("conversations.fork", { before: conversation.entries("user")[1].id });
+  await undo();
+  expect(await host.request("undo.latest", { project })).toEqual({ undo: conversation.id, redo: conversation.id });
+  await undo({ id });
+  expect(["a", "b"].map(read)).toEqual(["0", "0"]);
 });
 
 test("a turn that is killed in the middle of a command can be undone", async () => {
@@ -97,6 +138,22 @@ test("a large checkout borrows from git, yet converted and filtered files come b
     "a\r\nb\r\n",
     "plain\n",
   ]);
+});
+
+test("before a line that may destroy a large repository, the files that it lends are copied", async () => {
+  const project = tempRepository({ "a.txt": "precious", ...many(2100) });
+  const site = { home: tempFolder(), project, environment: process.env, limitBytes: 2 ** 30 };
+  const store = new Store(site.home);
+  const { tree } = await scan(store, site);
+  for (const line of ["rm -r d0 .git/index.lock", "find . -not -path './.git/*' | xargs wc"]) {
+    await stopBorrowing(store, site, tree, (await readCommand(line, project, project)).endangers);
+    expect(store.get(hashOf("precious"))).toBeUndefined();
+  }
+  await stopBorrowing(store, site, tree, (await readCommand("rm -rf .git a.txt", project, project)).endangers);
+  for (const name of [".git", "a.txt"]) rmSync(join(project, name), { recursive: true });
+  expect((await scan(store, site, tree)).differences).toContainEqual(
+    expect.objectContaining({ path: "a.txt", before: expect.objectContaining({ hash: hashOf("precious") }) }),
+  );
 });
 
 test("the store is private, and past its limit drops the oldest turns, but not while it is in use", async () => {

@@ -20,5 +20,5 @@ test.each([
   ["pytest --version", undefined],
   ["echo npm test", undefined],
 ])("%j is evidence of the kind %s", async (line, kind) => {
-  expect((await readCommand(line)).check?.kind).toBe(kind);
+  expect((await readCommand(line, "/project", "/project")).check?.kind).toBe(kind);
 });

@@ -12,6 +12,8 @@ export interface UndoFile {
   mixed?: boolean;
   /** It is left alone unless the user includes it. */
   question?: "overlap" | "uncertain";
+  /** Only a part is in question. The rest is reverted in any case. */
+  partly?: boolean;
 }
 
 export interface UndoPreview {
@@ -34,14 +36,16 @@ export const UNDO_QUESTIONS: Record<NonNullable<UndoFile["question"]>, string> =
 };
 
 const id = z.object({ id: conversationId });
+/** Stays at a turn of which an undo has left files alone, instead of going one further back. */
+const again = { again: z.boolean().optional() };
 /** From one of the user's messages on. Without one, the last turn that changed a file. */
-const range = id.extend({ entryId: z.string().optional() });
+const range = id.extend({ entryId: z.string().optional(), ...again });
 /** `include` has the paths with a question that are to be changed all the same. */
 const decisions = { version: z.string().optional(), include: z.array(z.string()).default([]) };
 
 export const undoMethods = {
   /** The conversations of a project that hold the latest change to undo, and the latest undo to redo. */
-  "undo.latest": returning<{ undo?: string; redo?: string }>().takes(z.object({ project: z.string() })),
+  "undo.latest": returning<{ undo?: string; redo?: string }>().takes(z.object({ project: z.string(), ...again })),
   "undo.preview": returning<UndoPreview>().takes(range),
   /** What undo would do to one file. */
   "undo.diff": returning<FileDiff>().takes(range.extend({ path: z.string() })),
