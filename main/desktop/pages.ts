@@ -1,5 +1,4 @@
-import { readFile } from "node:fs/promises";
-import { extname, join } from "node:path";
+import { join } from "node:path";
 import { app, protocol, session } from "electron";
 import { appFile } from "../storage/app-files.ts";
 import { isInside } from "../storage/real-path.ts";
@@ -19,14 +18,8 @@ const CONTENT_SECURITY_POLICY = [
   "frame-ancestors 'none'",
 ].join("; ");
 
-const MEDIA_TYPES: Record<string, string> = {
-  ".html": "text/html",
-  ".js": "text/javascript",
-  ".css": "text/css",
-  ".svg": "image/svg+xml",
-  ".png": "image/png",
-  ".woff2": "font/woff2",
-};
+/** Chromium's ERR_FILE_NOT_FOUND. */
+const NOT_FOUND = -6;
 
 /** Must run before the app is ready. */
 export function declarePageScheme(): void {
@@ -38,14 +31,11 @@ export function declarePageScheme(): void {
 /** Serves the built pages, and keeps every page from going, opening or asking for anything else. */
 export function servePages(): void {
   const root = appFile("dist/renderer");
-  protocol.handle("belay", async ({ url }) => {
+  // `protocol.handle` would first load Node's `fetch`, which adds a tenth to the time that a launch takes.
+  protocol.registerFileProtocol("belay", ({ url }, answer) => {
     const path = join(root, new URL(url).pathname);
-    const type = MEDIA_TYPES[extname(path)];
-    const body = type && isInside(root, path) ? await readFile(path).catch(() => undefined) : undefined;
-    if (!type || !body) return new Response(null, { status: 404 });
-    return new Response(body, {
-      headers: { "Content-Type": type, "Content-Security-Policy": CONTENT_SECURITY_POLICY },
-    });
+    const headers = { "Content-Security-Policy": CONTENT_SECURITY_POLICY };
+    answer(isInside(root, path) ? { path, headers } : { error: NOT_FOUND });
   });
   const { defaultSession } = session;
   defaultSession.setPermissionRequestHandler((_contents, _permission, answer) => answer(false));
