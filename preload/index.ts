@@ -2,10 +2,10 @@ import { contextBridge, ipcRenderer, webUtils } from "electron";
 import { type Bridge, CHANNELS, type Outcome } from "../main/protocol/bridge.ts";
 import type { ShellEvent } from "../main/protocol/methods/desktop.ts";
 
-const listeners = new Map<number, (update: never) => void>();
+const listeners = new Map<number, (parcel: string) => void>();
 let nextKey = 0;
 
-ipcRenderer.on(CHANNELS.update, (_event, key: number, update: unknown) => listeners.get(key)?.(update as never));
+ipcRenderer.on(CHANNELS.update, (_event, key: number, parcel: string) => listeners.get(key)?.(parcel));
 
 const early: ShellEvent[] = [];
 let onShellEvent = (event: ShellEvent) => void early.push(event);
@@ -15,9 +15,9 @@ ipcRenderer.on(CHANNELS.shell, (_event, event: ShellEvent) => onShellEvent(event
 const bridge: Bridge = {
   platform: process.platform,
   request: (method, params) => ipcRenderer.invoke(CHANNELS.request, { method, params }),
-  subscribe(topic, id, onUpdate, onError) {
+  subscribe(topic, id, onParcel, onError) {
     const key = nextKey++;
-    listeners.set(key, onUpdate);
+    listeners.set(key, onParcel);
     void ipcRenderer.invoke(CHANNELS.subscribe, { key, topic, id }).then((outcome: Outcome<void>) => {
       if (!outcome.ok && listeners.delete(key)) onError(outcome.message);
     });

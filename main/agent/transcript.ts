@@ -77,7 +77,9 @@ export class Transcript {
 
   replaceBranch(entries: Entry[]): void {
     this.#lastStoredId = entries.at(-1)?.id ?? null;
-    this.emit({ type: "branch", entries });
+    const forksAt = entries.findIndex(({ id }, position) => id !== this.#state.entries[position]?.id);
+    const kept = forksAt === -1 ? entries.length : forksAt;
+    this.emit({ type: "branch", kept, entries: entries.slice(kept) });
   }
 
   setStatus(status: Partial<ConversationStatus>): void {

@@ -1,3 +1,4 @@
+import { setImmediate as yieldToEvents } from "node:timers/promises";
 import { ipcMain, type WebContents } from "electron";
 import * as z from "zod";
 import type { Host } from "../host/index.ts";
@@ -5,7 +6,8 @@ import { CHANNELS, type Outcome } from "../protocol/bridge.ts";
 import { messageOf } from "../protocol/errors.ts";
 import { desktopMethods } from "../protocol/methods/desktop.ts";
 import { dispatch, type HostMethodName, type MethodName, methods } from "../protocol/methods/index.ts";
-import type { TopicName } from "../protocol/topics.ts";
+import { pack } from "../protocol/parcels.ts";
+import type { TopicName, Update } from "../protocol/topics.ts";
 import type { Log } from "./log.ts";
 import type { DesktopHandlers } from "./methods.ts";
 import { ORIGIN } from "./pages.ts";
@@ -50,12 +52,18 @@ export function connectPages(host: Host, desktopHandlers: (page: WebContents) =>
   handle(CHANNELS.subscribe, subscription, async ({ key, topic, id }, page) => {
     const subscriptions = subscriptionsOf(page);
     end(subscriptions, key);
-    const started: Promise<() => void> = Promise.resolve().then(() =>
-      host.subscribe(topic, id, (update) => {
+    let sending = Promise.resolve();
+    async function send(update: Update<TopicName>): Promise<void> {
+      for (const parcel of pack(update)) {
         // A reloaded page counts its keys from 0 again.
-        if (subscriptions.get(key)?.started === started) page.send(CHANNELS.update, key, update);
-      }),
-    );
+        if (subscriptions.get(key)?.started !== started) return;
+        page.send(CHANNELS.update, key, parcel);
+        await yieldToEvents();
+      }
+    }
+    const started = host.subscribe(topic, id, (update) => {
+      sending = sending.then(() => send(update)).catch(log.fault);
+    });
     subscriptions.set(key, { id, started });
     await started;
   });

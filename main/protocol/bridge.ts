@@ -1,6 +1,6 @@
 import type { ShellEvent } from "./methods/desktop.ts";
 import type { MethodName, Params, Result } from "./methods/index.ts";
-import type { TopicName, Update } from "./topics.ts";
+import type { TopicName } from "./topics.ts";
 
 export const CHANNELS = {
   request: "belay:request",
@@ -17,11 +17,11 @@ export type Outcome<Value> = { ok: true; value: Value } | { ok: false; message: 
 export interface Bridge {
   platform: string;
   request<Name extends MethodName>(method: Name, params: Params<Name>): Promise<Outcome<Result<Name>>>;
-  /** Returns the function that ends the subscription. */
-  subscribe<Name extends TopicName>(
-    topic: Name,
+  /** Returns the function that ends the subscription. Updates come as `parcels.ts` packs them. */
+  subscribe(
+    topic: TopicName,
     id: string,
-    onUpdate: (update: Update<Name>) => void,
+    onParcel: (parcel: string) => void,
     onError: (message: string) => void,
   ): () => void;
   /** A page has one such listener. It first gets the events that came before it. */

@@ -44,8 +44,8 @@ export interface ConversationState extends ConversationStatus {
 
 export type ConversationEvent =
   | { type: "entry"; entry: Entry }
-  /** The active branch is another one now. */
-  | { type: "branch"; entries: Entry[] }
+  /** The active branch is another one now: the first `kept` entries of the last, and then these. */
+  | { type: "branch"; kept: number; entries: Entry[] }
   | { type: "delta"; delta: ReplyDelta }
   | { type: "replyDiscarded" }
   | { type: "call"; callId: string; view: ToolView }
@@ -72,7 +72,7 @@ export function reduceConversation(state: ConversationState, event: Conversation
     case "entry":
       return withEntry(state, event.entry);
     case "branch":
-      return { ...state, entries: event.entries, reply: [], liveCalls: {} };
+      return { ...state, entries: state.entries.slice(0, event.kept).concat(event.entries), reply: [], liveCalls: {} };
     case "delta":
       return { ...state, reply: withDelta(state.reply, event.delta) };
     case "replyDiscarded":

@@ -21,7 +21,7 @@ export const BUSY_ELSEWHERE = "Another Belay process is working in this conversa
 
 const NEWLINE = 0x0a;
 /** Parsing pauses this often, so that a long log does not stall the process. */
-const SLICE_BYTES = 1024 * 1024;
+const SLICE_BYTES = 256 * 1024;
 
 export interface LogContents {
   /** Absent when its line is damaged. */
@@ -118,11 +118,12 @@ async function parseLog(bytes: Buffer, leafId?: string): Promise<LogContents> {
   for (const { start, end, number } of linesOf(bytes)) {
     const line = bytes.toString("utf8", start, end);
     // A crash can leave a run of NUL bytes, with a whole record after it.
-    const record = line.slice(line.lastIndexOf("\0") + 1).trim();
+    const hasNul = line.includes("\0");
+    const record = (hasNul ? line.slice(line.lastIndexOf("\0") + 1) : line).trim();
     const parsed = (number === 1 ? logHeader : entry).safeParse(parseJson(record)).data;
     if (parsed?.type === "header") header = parsed;
     else if (parsed) entries.push(parsed);
-    if (line.includes("\0") || (!parsed && record !== "")) damagedLines.push(number);
+    if (hasNul || (!parsed && record !== "")) damagedLines.push(number);
     if (end < nextPause) continue;
     nextPause = end + SLICE_BYTES;
     await yieldToEvents();

@@ -1,5 +1,6 @@
 import type { Bridge } from "../../main/protocol/bridge.ts";
 import type { MethodName, Params, Result } from "../../main/protocol/methods/index.ts";
+import { unpackTo } from "../../main/protocol/parcels.ts";
 import type { TopicName, Topics } from "../../main/protocol/topics.ts";
 
 declare global {
@@ -25,7 +26,9 @@ export function subscribe<Name extends TopicName>(topic: Name, id: string, subsc
   return window.belay.subscribe(
     topic,
     id,
-    (update) => ("snapshot" in update ? subscriber.onSnapshot?.(update.snapshot) : subscriber.onEvents(update.events)),
+    unpackTo<Name>((update) =>
+      "snapshot" in update ? subscriber.onSnapshot?.(update.snapshot) : subscriber.onEvents(update.events),
+    ),
     (message) => subscriber.onError?.(message),
   );
 }
