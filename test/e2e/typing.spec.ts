@@ -90,7 +90,10 @@ test("a shell command runs live and stops; earlier and queued prompts come back"
   await expect(boxOf(page)).toBeFocused();
 });
 
-test("a folded paste, a dropped image and the text survive a crash, and reach the model", async ({ launch, model }) => {
+test("a folded paste, a dropped image and the text survive a crash, and reach the model, in a fork too", async ({
+  launch,
+  model,
+}) => {
   model.push("Got it.");
   const folder = tempFolder({ "in side.txt": "inside" });
   const far = tempFolder({ "shot.png": Buffer.from(PIXEL, "base64"), "bad.png": "no image", "spare.txt": "spare" });
@@ -123,6 +126,15 @@ test("a folded paste, a dropped image and the text survive a crash, and reach th
   await expect(page.getByText("log line 2", { exact: false })).toHaveCount(0);
   await page.getByRole("button", { name: "Pasted text, 300 lines" }).click();
   await expect(page.getByRole("dialog")).toContainText("log line 2");
+  await page.keyboard.press("Escape");
+
+  await page.getByRole("button", { name: "Fork from here" }).click();
+  await expect(page.getByText("Got it.")).toBeHidden();
+  await expect(chipsOf(page)).toHaveText(["Pasted text, 300 lines", "Image"]);
+  model.push("Got it again.");
+  await boxOf(page).press("Enter");
+  await expect(page.getByText("Got it again.")).toBeVisible();
+  expect(model.requests[1].messages).toEqual(model.requests[0].messages);
 });
 
 test("a huge pasted image is scaled down", async ({ launch, model }) => {
