@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { runForUser } from "../agent/gate.ts";
+import { UsageError } from "../protocol/errors.ts";
 import { MAX_TIMEOUT_S } from "../tools/command.ts";
 import type { Session } from "./session.ts";
 
@@ -9,6 +10,8 @@ import type { Session } from "./session.ts";
  */
 export async function runUserCommand(session: Session, command: string): Promise<void> {
   const { transcript, conversation } = session;
+  if (transcript.state.running)
+    throw new UsageError("The shell is in use until the turn ends. Run the command in a terminal, or stop the turn.");
   await conversation.perform(async (signal) => {
     const bash = session.toolForUser("bash");
     const plan = await bash.plan(bash.input.parse({ command, timeout: MAX_TIMEOUT_S }), { signal, takesImages: false });
