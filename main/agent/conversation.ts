@@ -60,7 +60,11 @@ export class Conversation {
   /** Starts a turn, or joins the queue of the running one. */
   send(content: UserPart[], { when = "now", replaces }: Delivery = {}): Promise<void> {
     return this.#inOrder(async () => {
-      if (replaces) this.#turn?.stop.abort();
+      if (replaces && this.#turn) {
+        // An edit that cannot be made, as one sent twice, must not stop the turn.
+        before(this.transcript.state.entries, replaces);
+        this.#turn.stop.abort();
+      }
       if (this.#turn?.stop.signal.aborted) await this.#turn.ended;
       if (this.#turn) {
         this.inbox.add(content, when);

@@ -106,3 +106,15 @@ test("a fork taken during a call says so, and keeps the stricter choices of its 
   expect(conversation.state.approvals).toHaveLength(1);
   expect(model.rejections).toEqual([]);
 });
+
+test("an edit that is sent twice does not stop the turn that it began", async () => {
+  const script = ["First.", { calls: [{ name: "write", input: { path: "a.txt", content: "a" } }] }, "Second."];
+  const { conversation, host } = await startConversation({ script });
+  await conversation.turn("one");
+  const edit = { id: conversation.id, entryId: conversation.entries("user")[0].id, text: "uno" };
+  await host.request("conversations.resend", edit);
+  await expect(host.request("conversations.resend", edit)).rejects.toThrow("not in this version");
+  await conversation.answer();
+  await conversation.until(({ running }) => !running);
+  expect(conversation.state.outcome).toBe("finished");
+});
