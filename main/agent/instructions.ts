@@ -4,7 +4,7 @@ import { isSecretPath } from "../approval/secrets.ts";
 import { decodeText } from "../editing/encoding.ts";
 import { repositoryRoot } from "../git/head.ts";
 import { messageOf } from "../protocol/errors.ts";
-import { displayPath, isInside, realPath } from "../storage/real-path.ts";
+import { displayPath, isInside, realPath } from "../system/real-path.ts";
 
 const NAMES = ["agents.md", "claude.md"];
 const MAX_BYTES = 128 * 1024;

@@ -6,7 +6,7 @@ import { isFolder } from "../approval/paths.ts";
 import { isSecretPath } from "../approval/secrets.ts";
 import { messageOf } from "../protocol/errors.ts";
 import { headlineOf, parseDefinition } from "../storage/definitions.ts";
-import { isInside, realPath } from "../storage/real-path.ts";
+import { isInside, realPath } from "../system/real-path.ts";
 import { readGuidance } from "./instructions.ts";
 
 const LONGEST_DESCRIPTION = 300;

@@ -1,7 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
-import { displayPath, isInside, realPath } from "../storage/real-path.ts";
+import { displayPath, isInside, realPath } from "../system/real-path.ts";
 import type { Finding, Policy } from "./finding.ts";
 import { foldPath, isSecretPath } from "./secrets.ts";
 

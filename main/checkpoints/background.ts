@@ -1,4 +1,4 @@
-import { workerJobs } from "../storage/worker-jobs.ts";
+import { workerJobs } from "../system/worker-jobs.ts";
 import type { Jobs } from "./checkpoints.worker.ts";
 
 /** Runs scans, merges and restores off the main thread. */

@@ -1,4 +1,4 @@
-import { serveJobs } from "../storage/worker-jobs.ts";
+import { serveJobs } from "../system/worker-jobs.ts";
 import { collect } from "./collect.ts";
 import { settleInterrupted } from "./interrupted.ts";
 import { dismissLookout, lookoutFor } from "./lookout.ts";

@@ -2,7 +2,7 @@ import { isFolder } from "../approval/paths.ts";
 import { parseLine } from "../approval/shell/parse.ts";
 import { type Command, programOf, type Step } from "../approval/shell/syntax.ts";
 import type { Evidence } from "../protocol/methods/changes.ts";
-import { displayPath, isInside } from "../storage/real-path.ts";
+import { displayPath, isInside } from "../system/real-path.ts";
 import type { Call } from "./attribution.ts";
 import { rewrites, targetsInCode, targetsOf } from "./targets.ts";
 

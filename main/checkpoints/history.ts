@@ -1,6 +1,6 @@
 import { appendFileSync } from "node:fs";
 import * as z from "zod";
-import { readIfPresent } from "../storage/files.ts";
+import { readIfPresent } from "../system/files.ts";
 import { call } from "./attribution.ts";
 import { type Change, change, step } from "./state.ts";
 

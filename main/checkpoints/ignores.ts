@@ -2,7 +2,7 @@ import { homedir } from "node:os";
 import { dirname, join, sep } from "node:path";
 import ignore, { type Ignore } from "ignore";
 import { repositoryRoot } from "../git/head.ts";
-import { isInside } from "../storage/real-path.ts";
+import { isInside } from "../system/real-path.ts";
 import { look, readRegular } from "./disk.ts";
 
 /** Ignore files, innermost first. */

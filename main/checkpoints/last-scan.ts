@@ -1,4 +1,4 @@
-import { readIfPresent } from "../storage/files.ts";
+import { readIfPresent } from "../system/files.ts";
 import { hashOf } from "./state.ts";
 import type { Store } from "./store.ts";
 

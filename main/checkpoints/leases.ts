@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, readdirSync, rmSync } from "node:fs";
-import { withLock } from "../storage/lock.ts";
-import { identityOf, isAlive } from "../storage/process-identity.ts";
+import { withLock } from "../system/lock.ts";
+import { identityOf, isAlive } from "../system/process-identity.ts";
 import type { Store } from "./store.ts";
 
 /** A file name that tells whether its process still lives. */

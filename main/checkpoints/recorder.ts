@@ -5,7 +5,7 @@ import { dirname, resolve } from "node:path";
 import type { FileWrite } from "../editing/journal.ts";
 import { messageOf } from "../protocol/errors.ts";
 import type { ChangeSource } from "../protocol/methods/changes.ts";
-import { displayPath } from "../storage/real-path.ts";
+import { displayPath } from "../system/real-path.ts";
 import { attribute, type Call, covers, HEARTBEAT_MS } from "./attribution.ts";
 import { inWorker } from "./background.ts";
 import type { Reading } from "./commands.ts";

@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import type { ChangeSource } from "../protocol/methods/changes.ts";
-import { displayPath } from "../storage/real-path.ts";
+import { displayPath } from "../system/real-path.ts";
 import { capture } from "./disk.ts";
 import { merge } from "./merge.ts";
 import { type FileState, type Step, sameContent, sameState, UNSAVED, type UnsavedCause } from "./state.ts";

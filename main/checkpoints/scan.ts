@@ -1,7 +1,7 @@
 import { join, posix, resolve } from "node:path";
 import { repositoryRoot } from "../git/head.ts";
 import { count } from "../protocol/text.ts";
-import { displayPath, isInside } from "../storage/real-path.ts";
+import { displayPath, isInside } from "../system/real-path.ts";
 import { fetchBorrowed, fillIn } from "./contents.ts";
 import { capture, changeTime, look } from "./disk.ts";
 import { pointerOf, readLastScan, writeLastScan } from "./last-scan.ts";

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { appendFileSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { codeOf } from "../protocol/errors.ts";
-import { readIfPresent } from "../storage/files.ts";
+import { readIfPresent } from "../system/files.ts";
 import { hashOf } from "./state.ts";
 
 const BLOCK_BYTES = 4096;

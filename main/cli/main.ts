@@ -2,8 +2,8 @@
 import manifest from "../../package.json" with { type: "json" };
 import { codeOf, messageOf, UsageError } from "../protocol/errors.ts";
 import { printable } from "../protocol/text.ts";
-import { enableCodeCache } from "../storage/code-cache.ts";
 import { belayHome } from "../storage/home.ts";
+import { enableCodeCache } from "../system/code-cache.ts";
 import { EXIT, USAGE } from "./usage.ts";
 
 async function main(args: string[]): Promise<number> {

@@ -2,8 +2,8 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createRequire } from "node:module";
 import { parseArgs } from "node:util";
-import { appFile } from "../storage/app-files.ts";
 import { projectPath } from "../storage/projects.ts";
+import { appFile } from "../system/app-files.ts";
 import { EXIT } from "./usage.ts";
 
 const OPTIONS = { quick: { type: "boolean" }, quit: { type: "boolean" } } as const;

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { app, Menu } from "electron";
-import { enableCodeCache } from "../storage/code-cache.ts";
 import { belayHome } from "../storage/home.ts";
+import { enableCodeCache } from "../system/code-cache.ts";
 import { avoidBrokenGraphics } from "./graphics.ts";
 import { readLaunch } from "./launch.ts";
 import { declarePageScheme } from "./pages.ts";

@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { BrowserWindow, clipboard, dialog, nativeTheme, shell, type WebContents } from "electron";
 import type { desktopMethods } from "../protocol/methods/desktop.ts";
 import type { Handlers } from "../protocol/methods/index.ts";
-import { saveAtomically } from "../storage/files.ts";
+import { saveAtomically } from "../system/files.ts";
 import type { RunAction } from "./actions.ts";
 import type { Windows } from "./windows.ts";
 

@@ -1,7 +1,7 @@
 import { BrowserWindow, type BrowserWindowConstructorOptions, dialog, nativeTheme } from "electron";
 import { CHANNELS } from "../protocol/bridge.ts";
 import type { ShellEvent } from "../protocol/methods/desktop.ts";
-import { appFile } from "../storage/app-files.ts";
+import { appFile } from "../system/app-files.ts";
 import type { Log } from "./log.ts";
 import { ORIGIN } from "./pages.ts";
 

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { app, protocol, session } from "electron";
-import { appFile } from "../storage/app-files.ts";
-import { isInside } from "../storage/real-path.ts";
+import { appFile } from "../system/app-files.ts";
+import { isInside } from "../system/real-path.ts";
 
 export const ORIGIN = "belay://app";
 

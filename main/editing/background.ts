@@ -1,4 +1,4 @@
-import { workerJobs } from "../storage/worker-jobs.ts";
+import { workerJobs } from "../system/worker-jobs.ts";
 import type { Jobs } from "./editing.worker.ts";
 
 /** Runs parsing or a large diff off the main thread. */

@@ -1,5 +1,5 @@
 import { setImmediate } from "node:timers/promises";
-import { displayPath, realPath } from "../storage/real-path.ts";
+import { displayPath, realPath } from "../system/real-path.ts";
 import { assertWritable, MAX_EDIT_BYTES, TOO_LARGE } from "./disk.ts";
 import type { FileWrite } from "./journal.ts";
 import type { Limits } from "./page.ts";

@@ -1,4 +1,4 @@
-import { serveJobs } from "../storage/worker-jobs.ts";
+import { serveJobs } from "../system/worker-jobs.ts";
 import { diffLines } from "./line-diff.ts";
 import { newSyntaxError } from "./syntax.ts";
 

@@ -11,7 +11,7 @@ import {
 } from "node:fs";
 import { dirname } from "node:path";
 import { messageOf } from "../protocol/errors.ts";
-import { realPath } from "../storage/real-path.ts";
+import { realPath } from "../system/real-path.ts";
 import { assertWritable, readBytes } from "./disk.ts";
 import { abandonedRecords, type FileWrite, flush, readRecord, writeRecord } from "./journal.ts";
 

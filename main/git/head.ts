@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
-import { realPath } from "../storage/real-path.ts";
+import { realPath } from "../system/real-path.ts";
 
 /** The top folder of the repository that holds `folder`. */
 export function repositoryRoot(folder: string): string | undefined {

@@ -1,4 +1,4 @@
-import { serveJobs } from "../storage/worker-jobs.ts";
+import { serveJobs } from "../system/worker-jobs.ts";
 import { exportMarkdown } from "./export.ts";
 import { ConversationSearch } from "./search.ts";
 

@@ -5,7 +5,7 @@ import { isOffered, requireInterpreter } from "../processes/kernels/interpreters
 import { PtyShell } from "../processes/pty-shell.ts";
 import { findBash } from "../processes/shell-script.ts";
 import { LANGUAGE_NAMES, type Language, language } from "../protocol/views/eval.ts";
-import { isInside } from "../storage/real-path.ts";
+import { isInside } from "../system/real-path.ts";
 import type { HostContext } from "./feature.ts";
 import { check } from "./finding.ts";
 import type { Processes } from "./shell.ts";

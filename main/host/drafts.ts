@@ -6,7 +6,7 @@ import { UsageError } from "../protocol/errors.ts";
 import type { DraftItem } from "../protocol/messages.ts";
 import type { draftMethods } from "../protocol/methods/composer.ts";
 import type { Handlers } from "../protocol/methods/index.ts";
-import { displayPath, isInside, realPath } from "../storage/real-path.ts";
+import { displayPath, isInside, realPath } from "../system/real-path.ts";
 import { dataUrlOf, pictureIn } from "./attachments.ts";
 import type { SessionParts } from "./session.ts";
 

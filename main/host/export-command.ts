@@ -3,7 +3,7 @@ import { open, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { codeOf, messageOf, UsageError } from "../protocol/errors.ts";
 import { namingEntry } from "../storage/conversation-summary.ts";
-import { realPath } from "../storage/real-path.ts";
+import { realPath } from "../system/real-path.ts";
 import type { SlashCommand } from "./commands.ts";
 
 const NAME_LENGTH = 50;

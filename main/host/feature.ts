@@ -4,8 +4,8 @@ import type { Settings } from "../protocol/settings/index.ts";
 import type { ModelRole } from "../protocol/settings/providers.ts";
 import type { AppEvent, TopicName, Topics } from "../protocol/topics.ts";
 import type { Model } from "../providers/provider.ts";
+import type { SettingsStore } from "../settings/store.ts";
 import type { SecretStore } from "../storage/secrets.ts";
-import type { SettingsStore } from "../storage/settings.ts";
 import type { TrustStore } from "../storage/trust.ts";
 
 export type { Toolkit } from "../agent/toolkit.ts";

@@ -5,7 +5,7 @@ import type { Workspace } from "../editing/change.ts";
 import { limitsOf } from "../editing/page.ts";
 import { SnapshotStore } from "../editing/snapshots.ts";
 import { recoverWrites } from "../editing/write-files.ts";
-import { realPath } from "../storage/real-path.ts";
+import { realPath } from "../system/real-path.ts";
 import { createEditTool } from "../tools/edit.ts";
 import { createFindTool } from "../tools/find.ts";
 import { createReadTool } from "../tools/read.ts";

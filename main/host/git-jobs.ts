@@ -1,4 +1,4 @@
-import { workerJobs } from "../storage/worker-jobs.ts";
+import { workerJobs } from "../system/worker-jobs.ts";
 import type { Jobs } from "./git.worker.ts";
 
 /** Reading, hashing and diffing thousands of files stays off the main thread. */

@@ -6,7 +6,7 @@ import type { GitPlace } from "../git/run.ts";
 import { stagePicks } from "../git/staging.ts";
 import { byPath, type Change, listChanges, listOf, shownChange } from "../git/uncommitted.ts";
 import { diffOf } from "../git/versions.ts";
-import { serveJobs } from "../storage/worker-jobs.ts";
+import { serveJobs } from "../system/worker-jobs.ts";
 
 /** Stepping through a list must not scan the whole checkout again for each file. */
 let listed: { project: string; repository: Repository; changes: Map<string, Change> } | undefined;

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Grant } from "../protocol/approvals.ts";
-import type { SettingsStore } from "../storage/settings.ts";
+import type { SettingsStore } from "../settings/store.ts";
 
 /** "Always allow" goes into the user's own settings, under the project's path: never into the repository. */
 export async function saveGrants(settings: SettingsStore, project: string, grants: readonly Grant[]): Promise<void> {

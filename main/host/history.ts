@@ -6,8 +6,8 @@ import type { historyMethods, ProjectHistory } from "../protocol/methods/history
 import type { Handlers } from "../protocol/methods/index.ts";
 import type { StoredConversation } from "../storage/conversation-catalog.ts";
 import { BUSY_ELSEWHERE } from "../storage/conversation-log.ts";
-import { workerJobs } from "../storage/worker-jobs.ts";
 import { projectOf } from "../storage/worktrees.ts";
+import { workerJobs } from "../system/worker-jobs.ts";
 import { exportCommand, fileNameFor } from "./export-command.ts";
 import type { OpenSessions } from "./open-sessions.ts";
 import type { SessionParts } from "./session.ts";

@@ -4,11 +4,11 @@ import { join } from "node:path";
 import * as z from "zod";
 import { fieldAt, valueAt } from "../protocol/settings/fields.ts";
 import { settingsRoot } from "../protocol/settings/index.ts";
+import { SettingsFile } from "../settings/file.ts";
+import { LEGACY_MEMORY_SWITCH, MEMORY_BACKEND } from "../settings/spelling.ts";
+import type { Change } from "../settings/writer.ts";
 import { JsonFile } from "../storage/json-file.ts";
-import { withLock } from "../storage/lock.ts";
-import { SettingsFile } from "../storage/settings-file.ts";
-import { LEGACY_MEMORY_SWITCH, MEMORY_BACKEND } from "../storage/settings-spelling.ts";
-import type { Change } from "../storage/settings-writer.ts";
+import { withLock } from "../system/lock.ts";
 import type { HostContext } from "./feature.ts";
 
 /** The later file wins, as it is the one that omp reads today. */
@@ -44,7 +44,7 @@ function replaceMemorySwitch(written: unknown): Change[] {
 }
 
 async function importOmp({ settings, secrets }: HostContext, files: string[]): Promise<string | undefined> {
-  const { importFromOmp } = await import("../storage/omp-import.ts");
+  const { importFromOmp } = await import("../settings/omp-import.ts");
   const imports = files.map((file) => {
     const { raw, written, problems } = new SettingsFile(file).read();
     if (raw === undefined) throw new Error(`${file}, ${problems[0]?.message}`);

@@ -7,7 +7,7 @@ import { count } from "../protocol/text.ts";
 import type { StoredConversation } from "../storage/conversation-catalog.ts";
 import { followMoves, hasMovedTo, isAt, placeAt } from "../storage/places.ts";
 import { ProjectStore, projectPath } from "../storage/projects.ts";
-import { realPath } from "../storage/real-path.ts";
+import { realPath } from "../system/real-path.ts";
 import type { SlashCommand } from "./commands.ts";
 import type { OpenSessions } from "./open-sessions.ts";
 import type { SessionParts } from "./session.ts";

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { join } from "node:path";
 import { repositoryRoot } from "../git/head.ts";
-import { claim } from "../storage/lock.ts";
+import { claim } from "../system/lock.ts";
 import type { Toolkit, ToolScope } from "./feature.ts";
 
 const WARNING =

@@ -2,8 +2,8 @@ import { statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { detectEncoding } from "../editing/encoding.ts";
 import { messageOf, UsageError } from "../protocol/errors.ts";
-import { readIfPresent, saveAtomically } from "../storage/files.ts";
-import { withLock } from "../storage/lock.ts";
+import { readIfPresent, saveAtomically } from "../system/files.ts";
+import { withLock } from "../system/lock.ts";
 import { type Config, parseConfig } from "./config.ts";
 
 const MAX_BYTES = 1024 * 1024;

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { within } from "../processes/within.ts";
+import { within } from "../system/waiting.ts";
 import type { ServerConfig } from "./config.ts";
 import { ConfigFile } from "./config-file.ts";
 import type { Surroundings } from "./link.ts";

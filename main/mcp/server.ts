@@ -1,7 +1,7 @@
 import type { Client, RequestOptions } from "@modelcontextprotocol/client";
-import { within } from "../processes/within.ts";
 import { messageOf, UsageError } from "../protocol/errors.ts";
 import { MCP_STATES, type McpState } from "../protocol/methods/mcp.ts";
+import { within } from "../system/waiting.ts";
 import type { Catalog } from "./catalog.ts";
 import type { ServerConfig } from "./config.ts";
 import { expandTarget } from "./expand.ts";

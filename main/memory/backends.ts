@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { UsageError } from "../protocol/errors.ts";
-import { appFile } from "../storage/app-files.ts";
+import { appFile } from "../system/app-files.ts";
 import type { Memory, MemoryServices } from "./backend.ts";
 import { HindsightMemory } from "./hindsight/index.ts";
 import { HindsightServer } from "./hindsight/server.ts";

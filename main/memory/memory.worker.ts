@@ -1,4 +1,4 @@
-import { serveJobs } from "../storage/worker-jobs.ts";
+import { serveJobs } from "../system/worker-jobs.ts";
 import * as store from "./local/store.ts";
 import { redact } from "./redact.ts";
 

@@ -1,4 +1,4 @@
-import { workerJobs } from "../storage/worker-jobs.ts";
+import { workerJobs } from "../system/worker-jobs.ts";
 import type { NewMemory } from "./backend.ts";
 import type { Jobs } from "./memory.worker.ts";
 

@@ -1,6 +1,6 @@
 import { renderMermaidASCII } from "beautiful-mermaid";
 import mermaid from "mermaid";
-import { serveJobs } from "../storage/worker-jobs.ts";
+import { serveJobs } from "../system/worker-jobs.ts";
 
 const DRAWABLE = /^(flowchart|state|sequence|class|er$|xychart)/;
 /** A label, or else a semicolon or an arrow. */

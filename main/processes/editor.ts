@@ -5,7 +5,7 @@ import { homedir } from "node:os";
 import { delimiter, isAbsolute, join, parse } from "node:path";
 import { messageOf, UsageError } from "../protocol/errors.ts";
 import { splitWords } from "../protocol/text.ts";
-import { isInside } from "../storage/real-path.ts";
+import { isInside } from "../system/real-path.ts";
 import type { Variables } from "./environment.ts";
 
 const AT = "{file}:{line}:{column}";

@@ -2,7 +2,7 @@ import { renameSync, writeFileSync } from "node:fs";
 import { readdir, readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
 import * as z from "zod";
-import { isAlive } from "../storage/process-identity.ts";
+import { isAlive } from "../system/process-identity.ts";
 import { endTree, type Tree } from "./process-tree.ts";
 
 // Each running Belay has a folder named PID-START-RANDOM, with this file and the scratch files of its children.

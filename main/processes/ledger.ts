@@ -4,8 +4,8 @@ import { mkdirSync, mkdtempSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import type { IPty } from "node-pty";
-import { appFile } from "../storage/app-files.ts";
-import { identityOf } from "../storage/process-identity.ts";
+import { appFile } from "../system/app-files.ts";
+import { identityOf } from "../system/process-identity.ts";
 import { reapAbandoned, writeRecord } from "./ledger-record.ts";
 import { endTree, lockLimitOf, membersOf, type Tree } from "./process-tree.ts";
 

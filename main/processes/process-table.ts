@@ -2,7 +2,7 @@ import { execFile } from "node:child_process";
 import { readdirSync, readlinkSync } from "node:fs";
 import { setImmediate, setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
-import { readProc, statusOf } from "../storage/process-identity.ts";
+import { readProc, statusOf } from "../system/process-identity.ts";
 
 export interface ProcessRow {
   pid: number;

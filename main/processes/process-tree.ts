@@ -1,6 +1,6 @@
 import { execFile } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
-import { isRunning, signal } from "../storage/process-identity.ts";
+import { isRunning, signal } from "../system/process-identity.ts";
 import { listProcesses } from "./process-table.ts";
 
 /** A child of Belay and all that it started. */

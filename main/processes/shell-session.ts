@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { OutputSink } from "../output/sink.ts";
-import { displayPath, realPath } from "../storage/real-path.ts";
+import { displayPath, realPath } from "../system/real-path.ts";
 import type { Environment, Variables } from "./environment.ts";
 import { Execution } from "./execution.ts";
 import type { Ledger } from "./ledger.ts";

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { serveJobs } from "../storage/worker-jobs.ts";
+import { serveJobs } from "../system/worker-jobs.ts";
 import { PathIndex } from "./path-index.ts";
 
 /** How long a search waits for a new list before it makes do with the old one. */

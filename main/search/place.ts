@@ -5,7 +5,7 @@ import { targetOf } from "../editing/change.ts";
 import { statFile } from "../editing/disk.ts";
 import type { Target } from "../editing/view.ts";
 import { repositoryRoot } from "../git/head.ts";
-import { realPath } from "../storage/real-path.ts";
+import { realPath } from "../system/real-path.ts";
 
 /** The file or folder that a search or a find starts from. */
 export interface Place extends Target {

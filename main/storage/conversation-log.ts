@@ -14,7 +14,7 @@ import {
   type Placement,
 } from "../protocol/entries.ts";
 import { messageOf } from "../protocol/errors.ts";
-import { holderOf, tryLock } from "./lock.ts";
+import { holderOf, tryLock } from "../system/lock.ts";
 
 export const LOG_FILE = "log.jsonl";
 export const BUSY_ELSEWHERE = "Another Belay process is working in this conversation. Wait for it to finish.";

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import * as z from "zod";
 import { type Entry, type Origin, origin } from "../protocol/entries.ts";
 import { wordsOf } from "../protocol/text.ts";
-import { readIfPresent } from "./files.ts";
+import { readIfPresent } from "../system/files.ts";
 
 const FILE = "summary.json";
 const TITLE_LENGTH = 80;

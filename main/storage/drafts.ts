@@ -3,7 +3,7 @@ import { readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { codeOf, UsageError } from "../protocol/errors.ts";
 import { type Draft, draft } from "../protocol/methods/composer.ts";
-import { saveAtomically } from "./files.ts";
+import { saveAtomically } from "../system/files.ts";
 import { JsonFile } from "./json-file.ts";
 
 const EMPTY: Draft = { text: "", attachments: [] };

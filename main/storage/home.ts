@@ -1,6 +1,6 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { realPath } from "./real-path.ts";
+import { realPath } from "../system/real-path.ts";
 
 /** The real path of Belay's data folder. */
 export function belayHome(environment: NodeJS.ProcessEnv): string {

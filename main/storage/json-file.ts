@@ -1,8 +1,8 @@
 import { basename, dirname, join } from "node:path";
 import * as z from "zod";
 import { messageOf } from "../protocol/errors.ts";
-import { readIfPresent, saveAtomically } from "./files.ts";
-import { withLock } from "./lock.ts";
+import { readIfPresent, saveAtomically } from "../system/files.ts";
+import { withLock } from "../system/lock.ts";
 
 /** A small, versioned, private JSON file that several processes may change. One that is damaged is never replaced. */
 export class JsonFile<Data> {

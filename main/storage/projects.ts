@@ -3,8 +3,8 @@ import { basename, join } from "node:path";
 import * as z from "zod";
 import { codeOf, messageOf, UsageError } from "../protocol/errors.ts";
 import type { Project } from "../protocol/methods/projects.ts";
+import { realPath } from "../system/real-path.ts";
 import { JsonFile } from "./json-file.ts";
-import { realPath } from "./real-path.ts";
 
 const opened = z.array(z.object({ path: z.string(), openedAt: z.number() }));
 

@@ -3,8 +3,8 @@ import { rm } from "node:fs/promises";
 import { basename, join, relative, sep } from "node:path";
 import * as z from "zod";
 import { UsageError } from "../protocol/errors.ts";
+import { isInside, realPath } from "../system/real-path.ts";
 import { JsonFile } from "./json-file.ts";
-import { isInside, realPath } from "./real-path.ts";
 
 const FOLDER = "worktrees";
 

@@ -1,6 +1,6 @@
 import { NodeHtmlMarkdown } from "node-html-markdown";
 import { parse } from "node-html-parser";
-import { serveJobs } from "../storage/worker-jobs.ts";
+import { serveJobs } from "../system/worker-jobs.ts";
 
 const NOT_CONTENT = "script, style, noscript, template, svg, nav, footer, button, [hidden]";
 

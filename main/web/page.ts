@@ -3,7 +3,7 @@ import { BlockList, isIP } from "node:net";
 import { decodeBuffer } from "encoding-sniffer";
 import { detectEncoding } from "../editing/encoding.ts";
 import { messageOf } from "../protocol/errors.ts";
-import { workerJobs } from "../storage/worker-jobs.ts";
+import { workerJobs } from "../system/worker-jobs.ts";
 import type { Jobs } from "./markdown.worker.ts";
 import { fetchViaProxy } from "./proxied-fetch.ts";
 

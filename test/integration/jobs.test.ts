@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { Ledger } from "../../main/processes/ledger.ts";
-import { identityOf } from "../../main/storage/process-identity.ts";
+import { identityOf } from "../../main/system/process-identity.ts";
 import { startCli } from "../support/cli.ts";
 import { removeFolder, tempFolder } from "../support/folders.ts";
 import { startConversation } from "../support/host.ts";

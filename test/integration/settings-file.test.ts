@@ -14,7 +14,7 @@ import { join } from "node:path";
 import iconv from "iconv-lite";
 import { describe, expect, test, vi } from "vitest";
 import { HIDDEN } from "../../main/protocol/methods/settings.ts";
-import { SettingsStore } from "../../main/storage/settings.ts";
+import { SettingsStore } from "../../main/settings/store.ts";
 import { bundleForNode } from "../../scripts/bundle.mjs";
 import { runCli } from "../support/cli.ts";
 import { tempFolder } from "../support/folders.ts";
@@ -80,7 +80,7 @@ describe("saving", () => {
 
   test("two processes that each add 50 rules at once lose none", async () => {
     const [home, folder] = [tempHome(MINE), tempFolder({ "package.json": '{"type":"module"}' })];
-    await bundleForNode({ settings: "main/storage/settings.ts" }, folder);
+    await bundleForNode({ settings: "main/settings/store.ts" }, folder);
     const program = `
       const store = new (await import("./settings.js")).SettingsStore(process.argv[1], {});
       const add = (match) => store.update(["tools", "commands"], (rules = []) => [...rules, { match, policy: "deny" }]);

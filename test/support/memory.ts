@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { vi } from "vitest";
-import { readIfPresent } from "../../main/storage/files.ts";
+import { readIfPresent } from "../../main/system/files.ts";
 import { follow, startConversation } from "./host.ts";
 
 /** Put together here, so that no scanner takes this file for a leak. */

@@ -2,8 +2,8 @@ import { join } from "node:path";
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { settingsSchema } from "../../main/protocol/settings/index.ts";
-import { withProjectFile } from "../../main/storage/project-settings.ts";
-import { realPath } from "../../main/storage/real-path.ts";
+import { withProjectFile } from "../../main/settings/project.ts";
+import { realPath } from "../../main/system/real-path.ts";
 import { allow, deny, policyScene } from "../support/policy.ts";
 
 const { project, home, outside, judge } = policyScene();

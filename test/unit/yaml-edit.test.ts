@@ -2,7 +2,7 @@ import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { parse, stringify } from "yaml";
 import { withValueAt } from "../../main/protocol/settings/fields.ts";
-import { setYamlKey } from "../../main/storage/yaml-edit.ts";
+import { setYamlKey } from "../../main/settings/yaml-edit.ts";
 
 const RULES = "r:\n  # first\n  - match: a # why a\n    policy: deny\n  - { match: b, policy: allow }\n";
 const [A, B] = parse(RULES).r;

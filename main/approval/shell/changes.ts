@@ -1,6 +1,6 @@
 import { homedir } from "node:os";
 import { isAbsolute, posix } from "node:path";
-import { isInside } from "../../storage/real-path.ts";
+import { isInside } from "../../system/real-path.ts";
 import type { Finding } from "../finding.ts";
 import { criticalPlaceByName, isFolder, judgeWrite } from "../paths.ts";
 import { splitGit } from "./git.ts";

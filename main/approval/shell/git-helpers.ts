@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { realPath } from "../../storage/real-path.ts";
+import { realPath } from "../../system/real-path.ts";
 import { isFolder } from "../paths.ts";
 import { INERT_GIT_SETTING } from "./tables/readers.ts";
 

@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { setFlagsFromString } from "node:v8";
 import { Language, Parser } from "web-tree-sitter";
-import { appFile } from "../../storage/app-files.ts";
+import { appFile } from "../../system/app-files.ts";
 
 const wasm = (name: string) => readFile(appFile(`dist/main/${name}.wasm`));
 

@@ -1,5 +1,5 @@
 import type { CommandEffect } from "../../protocol/approvals.ts";
-import { isInside } from "../../storage/real-path.ts";
+import { isInside } from "../../system/real-path.ts";
 import type { Finding, Policy, Span } from "../finding.ts";
 import { tryRealPath } from "../paths.ts";
 import { judgeTarget, STREAM } from "./changes.ts";

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { isInside } from "../../storage/real-path.ts";
+import { isInside } from "../../system/real-path.ts";
 import type { Finding } from "../finding.ts";
 import { judgeRead } from "../paths.ts";
 import { isSecretPath } from "../secrets.ts";

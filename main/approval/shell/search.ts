@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
-import { displayPath } from "../../storage/real-path.ts";
+import { displayPath } from "../../system/real-path.ts";
 import { isFolder, judgeRead, tryRealPath } from "../paths.ts";
 import { type Arguments, hasOption, valuesOf } from "./options.ts";
 import type { Assessment } from "./rules.ts";

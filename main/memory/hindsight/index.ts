@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import * as z from "zod";
-import { within } from "../../processes/within.ts";
 import { messageOf } from "../../protocol/errors.ts";
 import type { MemoryItem, MemoryPage, MemoryStatus } from "../../protocol/methods/memory.ts";
 import { JsonFile } from "../../storage/json-file.ts";
+import { within } from "../../system/waiting.ts";
 import type { Caller, Memory, MemoryServices, NewMemory, Opening } from "../backend.ts";
 import { digest } from "../project.ts";
 import { counted, dialogue, lineOf, transcriptOf, withinTokens } from "../text.ts";

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import * as z from "zod";
 import { codeOf } from "../../protocol/errors.ts";
 import { parseJson } from "../../storage/conversation-log.ts";
-import { readIfPresent, saveAtomically } from "../../storage/files.ts";
+import { readIfPresent, saveAtomically } from "../../system/files.ts";
 import { digest } from "../project.ts";
 
 const FILE_NAME = /^(\d+)\.(\w+)\.([\w-]+)\.(\w+)\.([\w-]+)(\.accepted)?\.json$/;

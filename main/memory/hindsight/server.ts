@@ -1,10 +1,10 @@
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import * as z from "zod";
-import { within } from "../../processes/within.ts";
 import { messageOf } from "../../protocol/errors.ts";
 import type { MemoryStatus } from "../../protocol/methods/memory.ts";
-import { withLock } from "../../storage/lock.ts";
+import { withLock } from "../../system/lock.ts";
+import { within } from "../../system/waiting.ts";
 import type { MemoryServices } from "../backend.ts";
 import { digest } from "../project.ts";
 import { bankPath, type Call, HindsightClient, HindsightError } from "./client.ts";

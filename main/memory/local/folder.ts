@@ -1,8 +1,8 @@
 import { rmSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { saveAtomically } from "../../storage/files.ts";
 import { JsonFile } from "../../storage/json-file.ts";
-import { withLock } from "../../storage/lock.ts";
+import { saveAtomically } from "../../system/files.ts";
+import { withLock } from "../../system/lock.ts";
 import { lineOf } from "../text.ts";
 import { MemoryIndex } from "./search.ts";
 import { EMPTY_STATE, LIST_FILE, type LocalState, localState, STATE_FILE, SUMMARY_FILE } from "./state.ts";

@@ -9,7 +9,7 @@ import { messageOf, UsageError } from "../../protocol/errors.ts";
 import { MAX_MEMORY_LENGTH } from "../../protocol/methods/memory.ts";
 import type { Model } from "../../providers/provider.ts";
 import type { StoredConversation } from "../../storage/conversation-catalog.ts";
-import { tryLock } from "../../storage/lock.ts";
+import { tryLock } from "../../system/lock.ts";
 import type { MemoryServices } from "../backend.ts";
 import { projectKey } from "../project.ts";
 import { dialogue, lineOf, linesWithinTokens, listItems, type Message, recalledLines } from "../text.ts";

@@ -4,7 +4,7 @@ import { rmSync } from "node:fs";
 import type { Usage } from "../../protocol/messages.ts";
 import type { MemoryPage } from "../../protocol/methods/memory.ts";
 import { addSpent, tokensOf } from "../../protocol/spending.ts";
-import { readIfPresent, saveAtomically } from "../../storage/files.ts";
+import { readIfPresent, saveAtomically } from "../../system/files.ts";
 import { digest } from "../project.ts";
 import { MemoryFolder } from "./folder.ts";
 import type { LocalState, Reading, StoredMemory } from "./state.ts";

@@ -3,7 +3,7 @@ import { rm } from "node:fs/promises";
 import type { Readable, Writable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Language } from "../../protocol/views/eval.ts";
-import { signal } from "../../storage/process-identity.ts";
+import { signal } from "../../system/process-identity.ts";
 import { newestPid } from "../process-table.ts";
 import { INTERRUPT } from "./framing.ts";
 import type { Launched } from "./launch.ts";

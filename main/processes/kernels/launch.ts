@@ -8,7 +8,7 @@ import juliaRunner from "../../../resources/kernels/runner.jl?raw";
 import pythonRunner from "../../../resources/kernels/runner.py?raw";
 import rubyRunner from "../../../resources/kernels/runner.rb?raw";
 import type { Language } from "../../protocol/views/eval.ts";
-import { appFile } from "../../storage/app-files.ts";
+import { appFile } from "../../system/app-files.ts";
 import type { Variables } from "../environment.ts";
 import type { Ledger, Tracked } from "../ledger.ts";
 import type { Interpreter } from "./interpreters.ts";

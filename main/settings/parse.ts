@@ -4,7 +4,7 @@ import type { SettingsProblem } from "../protocol/methods/settings.ts";
 import { isToolName } from "../protocol/settings/approvals.ts";
 import { isObject } from "../protocol/settings/fields.ts";
 import { type Settings, settingsRoot, settingsSchema } from "../protocol/settings/index.ts";
-import { pathAsWritten, respell, withoutLegacyKeys } from "./settings-spelling.ts";
+import { pathAsWritten, respell, withoutLegacyKeys } from "./spelling.ts";
 
 /** Warnings are off because they would print part of the file. Repeated keys are found by `brokenReference`. */
 export const YAML_OPTIONS = { merge: true, uniqueKeys: false, logLevel: "error" } as const;

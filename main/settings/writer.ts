@@ -4,12 +4,12 @@ import { isUnchanged, writeFiles } from "../editing/write-files.ts";
 import { UsageError } from "../protocol/errors.ts";
 import { fieldAt, isObject, valueAt } from "../protocol/settings/fields.ts";
 import { settingsRoot } from "../protocol/settings/index.ts";
-import { saveAtomically } from "./files.ts";
-import { realPath } from "./real-path.ts";
-import type { SettingsFile } from "./settings-file.ts";
-import { parseSettings, refuseFatal } from "./settings-parse.ts";
-import { pathAsWritten } from "./settings-spelling.ts";
-import { decodeSettings } from "./settings-text.ts";
+import { saveAtomically } from "../system/files.ts";
+import { realPath } from "../system/real-path.ts";
+import type { SettingsFile } from "./file.ts";
+import { parseSettings, refuseFatal } from "./parse.ts";
+import { pathAsWritten } from "./spelling.ts";
+import { decodeSettings } from "./text.ts";
 import { setYamlKey } from "./yaml-edit.ts";
 
 /** A key and its new value. Undefined deletes it. */

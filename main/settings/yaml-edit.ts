@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { isAlias, isCollection, isMap, isPair, isScalar, isSeq, parseDocument, type YAMLMap, type YAMLSeq } from "yaml";
 import { isObject, valueAt, withValueAt } from "../protocol/settings/fields.ts";
-import { YAML_OPTIONS } from "./settings-parse.ts";
+import { YAML_OPTIONS } from "./parse.ts";
 import { isBlank, type Range, YamlSource } from "./yaml-source.ts";
 
 type Collection = YAMLMap | YAMLSeq;

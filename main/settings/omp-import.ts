@@ -2,7 +2,7 @@ import { isToolName, RENAMED_TOOLS } from "../protocol/settings/approvals.ts";
 import { fieldAt, isObject, valueAt } from "../protocol/settings/fields.ts";
 import { settingsRoot } from "../protocol/settings/index.ts";
 import { outputSettings } from "../protocol/settings/shell.ts";
-import type { Change } from "./settings-writer.ts";
+import type { Change } from "./writer.ts";
 
 type Written = Record<string, unknown>;
 

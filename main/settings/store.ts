@@ -3,13 +3,13 @@ import { join } from "node:path";
 import type { SettingsProblem } from "../protocol/methods/settings.ts";
 import { valueAt } from "../protocol/settings/fields.ts";
 import { type Settings, settingsSchema } from "../protocol/settings/index.ts";
-import { withLock } from "./lock.ts";
-import { ignoredProjectKeys, withProjectFile, withSavedRules } from "./project-settings.ts";
-import { type Override, overridesIn, withOverrides } from "./settings-environment.ts";
-import { SettingsFile, type UsableSettings } from "./settings-file.ts";
-import { type ParsedSettings, refuseFatal } from "./settings-parse.ts";
-import type { Changes } from "./settings-writer.ts";
-import { projectOf } from "./worktrees.ts";
+import { projectOf } from "../storage/worktrees.ts";
+import { withLock } from "../system/lock.ts";
+import { type Override, overridesIn, withOverrides } from "./environment.ts";
+import { SettingsFile, type UsableSettings } from "./file.ts";
+import { type ParsedSettings, refuseFatal } from "./parse.ts";
+import { ignoredProjectKeys, withProjectFile, withSavedRules } from "./project.ts";
+import type { Changes } from "./writer.ts";
 
 interface Resolved {
   user: UsableSettings | undefined;
@@ -89,7 +89,7 @@ export class SettingsStore {
   /** Saves several keys at once. */
   edit(changes: Changes): Promise<void> {
     return withLock(join(this.home, "locks", "config.yml"), async () => {
-      const { saveChanges } = await import("./settings-writer.ts");
+      const { saveChanges } = await import("./writer.ts");
       await saveChanges(this.#user, changes);
     });
   }

@@ -1,8 +1,8 @@
 import { readFileSync, statSync } from "node:fs";
 import { codeOf, messageOf } from "../protocol/errors.ts";
 import type { Settings } from "../protocol/settings/index.ts";
-import { type ParsedSettings, parseSettings } from "./settings-parse.ts";
-import { decodeSettings } from "./settings-text.ts";
+import { type ParsedSettings, parseSettings } from "./parse.ts";
+import { decodeSettings } from "./text.ts";
 
 const MAX_BYTES = 1024 * 1024;
 const NOTHING = Buffer.alloc(0);
