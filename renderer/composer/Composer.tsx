@@ -81,9 +81,7 @@ export const Composer = memo(function Composer(props: ComposerProps) {
           onSend={send}
         />
         <div className={styles.bar}>
-          {model !== undefined && <ModelPicker model={model} onPick={(picked) => onChoose({ model: picked })} />}
-          {model && <EffortPicker effort={effort} onPick={(picked) => onChoose({ effort: picked })} />}
-          {approvalMode && <ModePicker mode={approvalMode} planning={planning} onChoose={onChoose} />}
+          <Pickers {...{ model, approvalMode, planning, effort, onChoose }} />
           <span className={styles.gap} />
           {isShell && (
             <span className={styles.shellNote} role="status">
@@ -116,6 +114,25 @@ export const Composer = memo(function Composer(props: ComposerProps) {
           </IconButton>
         </div>
       </div>
+    </>
+  );
+});
+
+type PickersProps = Pick<ComposerProps, "model" | "approvalMode" | "planning" | "effort" | "onChoose">;
+
+/** Apart from the draft, so that a keystroke does not render them. */
+const Pickers = memo(function Pickers({
+  model,
+  approvalMode,
+  planning = false,
+  effort = null,
+  onChoose,
+}: PickersProps) {
+  return (
+    <>
+      {model !== undefined && <ModelPicker model={model} onPick={(picked) => onChoose({ model: picked })} />}
+      {model && <EffortPicker effort={effort} onPick={(picked) => onChoose({ effort: picked })} />}
+      {approvalMode && <ModePicker mode={approvalMode} planning={planning} onChoose={onChoose} />}
     </>
   );
 });

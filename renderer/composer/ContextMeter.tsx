@@ -1,5 +1,5 @@
 import { Popover } from "@base-ui/react/popover";
-import { useMemo } from "react";
+import { memo, useMemo } from "react";
 import { contextUse } from "../../main/protocol/context-use.ts";
 import type { Entry } from "../../main/protocol/entries.ts";
 import { formatCost, formatTokens, spentOn } from "../../main/protocol/spending.ts";
@@ -11,7 +11,13 @@ import styles from "./ContextMeter.module.css";
 
 const NEARLY_FULL = 0.75;
 
-export function ContextMeter({ id, entries, running }: { id: string; entries: Entry[]; running: boolean }) {
+interface ContextMeterProps {
+  id: string;
+  entries: Entry[];
+  running: boolean;
+}
+
+export const ContextMeter = memo(function ContextMeter({ id, entries, running }: ContextMeterProps) {
   const { used, window, parts, cached } = useMemo(() => contextUse(entries), [entries]);
   const { cost } = useMemo(() => spentOn(entries), [entries]);
   if (used === 0) return null;
@@ -58,7 +64,7 @@ export function ContextMeter({ id, entries, running }: { id: string; entries: En
       </Popover.Portal>
     </Popover.Root>
   );
-}
+});
 
 function Figures({ rows }: { rows: string[][] }) {
   return (
