@@ -1,6 +1,6 @@
 import { parseArgs } from "node:util";
 import { createHost, type Host } from "../host/index.ts";
-import type { TurnOutcome } from "../protocol/conversation.ts";
+import type { ConversationState, TurnOutcome } from "../protocol/conversation.ts";
 import { UsageError } from "../protocol/errors.ts";
 import { approvalMode } from "../protocol/settings/approvals.ts";
 import { printable } from "../protocol/text.ts";
@@ -64,7 +64,7 @@ function runTurn(host: Host, id: string, text: string, printer: Printer): Promis
     for (const stream of [process.stdout, process.stderr]) stream.on("error", stop);
     host
       .subscribe("conversation", id, (update) => {
-        if ("snapshot" in update) return printer.start(update.snapshot);
+        if ("snapshot" in update) return printOpening(printer, update.snapshot);
         for (const event of update.events) {
           printer.event(event);
           if (event.type === "status" && event.status.outcome) resolve(event.status.outcome);
@@ -78,4 +78,11 @@ function runTurn(host: Host, id: string, text: string, printer: Printer): Promis
       })
       .catch(reject);
   });
+}
+
+/** What came up as this run opened the conversation, such as damage to its log, is already in the snapshot. */
+function printOpening(printer: Printer, state: ConversationState): void {
+  printer.start(state);
+  const news = state.entries.filter(({ type, at }) => type === "notice" && at >= performance.timeOrigin);
+  for (const entry of news) printer.event({ type: "entry", entry });
 }

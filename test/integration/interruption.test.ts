@@ -1,8 +1,8 @@
-import { readFileSync } from "node:fs";
+import { appendFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import * as fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
-import { startCli } from "../support/cli.ts";
+import { runCli, startCli } from "../support/cli.ts";
 import { tempFolder } from "../support/folders.ts";
 import { tempHome } from "../support/home.ts";
 import { follow, startConversation, startHost } from "../support/host.ts";
@@ -97,9 +97,19 @@ test.each(APIS)(`%s: a run killed at ${KILLS} random points always goes on`, asy
   const resumed = await follow(startHost(home), printed[0].conversationId);
   expectWhole(
     resumed,
-    printed.flatMap(({ id }) => id ?? []),
+    // A kill can tear a line, and the notice about that is shown, not stored.
+    printed.flatMap(({ id, text }) => (id && !text?.includes("is damaged") ? id : [])),
     project,
   );
   expect(await resumed.turn("finish")).toBe("finished");
   expect(model.rejections).toEqual([]);
+});
+
+test("a run that goes on from a damaged log says so", async () => {
+  const { conversation, host, home, project } = await startConversation({ script: ["One.", "Two."] });
+  await conversation.turn("First");
+  await host.close();
+  appendFileSync(join(home, "conversations", conversation.id, "log.jsonl"), '{"id":"cut');
+  const { stdout, stderr } = await runCli(["run", "--continue", "Second"], { home, cwd: project });
+  expect([stdout, stderr]).toEqual(["Two.\n", expect.stringContaining("damaged at line")]);
 });
