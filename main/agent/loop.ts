@@ -1,6 +1,8 @@
 import type { EntryOf } from "../protocol/entries.ts";
 import type { ToolCall } from "../protocol/messages.ts";
+import { textOf } from "../protocol/text.ts";
 import type { Reply } from "../providers/provider.ts";
+import { parseJson } from "../storage/conversation-log.ts";
 import { askModel } from "./ask-model.ts";
 import { type Compactor, withRoom } from "./compaction.ts";
 import { callsOf } from "./context.ts";
@@ -55,6 +57,8 @@ export async function runLoop({ transcript, signal, prepareStep, deliverInbox }:
       continue;
     }
     unfinished = 0;
+    if (calls.length === 0 && textOf(reply.parts).trim() === "")
+      transcript.append({ type: "notice", level: "warning", text: "The model ended its turn without a word." });
 
     const signature = calls.length > 0 ? signatureOf(calls) : undefined;
     const statuses = await runCalls(remarkOnRepeats(gate, countRepeats(signature)), calls);
@@ -88,8 +92,9 @@ async function runCalls(gate: Gate, calls: ToolCall[]): Promise<CallStatus[]> {
   return statuses;
 }
 
+/** Arguments that are not JSON all count as the same, wherever they break off. */
 function signatureOf(calls: ToolCall[]): string {
-  return JSON.stringify(calls.map((call) => [call.name, call.arguments]));
+  return JSON.stringify(calls.map((call) => [call.name, parseJson(call.arguments)]));
 }
 
 /** Counts how many times in a row it has been given the same signature. */

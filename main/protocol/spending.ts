@@ -22,6 +22,8 @@ export function addSpent(a: Spent, b: Spent): Spent {
 
 function chargesOf(entry: Entry): Spent[] {
   if ("usage" in entry && entry.usage) return [{ tokens: tokensOf(entry.usage), cost: entry.usage.cost ?? null }];
+  // A server that counts nothing is not therefore free.
+  if (entry.type === "assistant" && entry.stop === "end") return [{ tokens: 0, cost: null }];
   return entry.type === "result" && entry.view?.kind === "task" ? entry.view.tasks.map(({ spent }) => spent) : [];
 }
 

@@ -194,3 +194,22 @@ test("a failing call is stopped also when each repeat comes with one that succee
   expect(await conversation.turn("go")).toBe("failed");
   expect(model.requests).toHaveLength(5);
 });
+
+test("arguments that keep breaking off, each time elsewhere, end the turn", async () => {
+  let content = "";
+  const script = () => {
+    content += "la";
+    return { calls: [{ name: "write", arguments: `{"path":"poem.txt","content":"${content}` }] };
+  };
+  const { conversation, model } = await startConversation({ script });
+  expect(await conversation.turn("go")).toBe("failed");
+  expect(model.requests).toHaveLength(5);
+});
+
+test("an empty reply is pointed out, and a server that counts no tokens has an unknown cost", async () => {
+  const events = [{ choices: [{ index: 0, delta: {}, finish_reason: "stop" }] }];
+  const { conversation } = await startConversation({ script: [{ events }] });
+  await conversation.turn("go");
+  expect(conversation.entries("notice")).toMatchObject([{ text: expect.stringContaining("without a word") }]);
+  expect((await conversation.send("/context")).report).toContain("Cost so far | unknown");
+});
