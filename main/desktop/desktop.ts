@@ -7,7 +7,7 @@ import type { Reach, ShellEvent } from "../protocol/methods/desktop.ts";
 import type { Settings } from "../protocol/settings/index.ts";
 import { actionRunner, type RunAction } from "./actions.ts";
 import { Activity } from "./activity.ts";
-import { connectPages, showsConversation } from "./ipc.ts";
+import { connectPages } from "./ipc.ts";
 import type { Launch } from "./launch.ts";
 import type { Log } from "./log.ts";
 import { installMenu } from "./menu.ts";
@@ -92,8 +92,7 @@ export class Desktop {
 
   /** In the quick prompt if that has it, else in the main window. */
   readonly #reveal = async (id: string): Promise<void> => {
-    const { quick } = this.#windows;
-    if (quick && showsConversation(quick.window.webContents, id)) return this.#windows.showQuick();
+    if (this.#windows.quickHolds(id)) return this.#windows.showQuick();
     const project = (await this.host.request("conversations.list", {})).find((each) => each.id === id)?.project;
     this.#windows.showMain(project ? { type: "show", place: { project, conversationId: id } } : undefined);
   };

@@ -38,7 +38,7 @@ export function desktopHandlers(sender: WebContents, windows: Windows, run: RunA
       windows.hideQuick();
       if (action) run(action);
     },
-    "desktop.fitQuick": ({ tall }) => windows.fitQuick(tall),
+    "desktop.fitQuick": ({ conversationId }) => windows.fitQuick(conversationId),
     "desktop.hideQuick": () => windows.hideQuick(),
     "desktop.copy": ({ text }) => clipboard.writeText(text),
     "desktop.paste": () => clipboard.readText(),

@@ -2,6 +2,7 @@ import { BrowserWindow, type BrowserWindowConstructorOptions, dialog, nativeThem
 import { CHANNELS } from "../protocol/bridge.ts";
 import type { ShellEvent } from "../protocol/methods/desktop.ts";
 import { appFile } from "../system/app-files.ts";
+import { offerContextMenu } from "./context-menu.ts";
 import type { Log } from "./log.ts";
 import { ORIGIN } from "./pages.ts";
 
@@ -35,6 +36,7 @@ export class PageWindow {
         spellcheck: false,
       },
     });
+    offerContextMenu(this.window);
     this.window.webContents
       .on("dom-ready", () => this.#deliverHeld())
       .on("console-message", ({ level, message }) => {

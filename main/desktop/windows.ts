@@ -20,7 +20,7 @@ export class Windows extends EventEmitter<{ mainOpened: [BrowserWindow]; quickOp
   #main: PageWindow | undefined;
   #quick: PageWindow | undefined;
   #reach: Reach | undefined;
-  #isQuickTall = false;
+  #inQuick: string | null = null;
 
   constructor(
     private readonly state: WindowState,
@@ -48,18 +48,22 @@ export class Windows extends EventEmitter<{ mainOpened: [BrowserWindow]; quickOp
     const { window } = quick;
     const { workArea } = screen.getDisplayNearestPoint(screen.getCursorScreenPoint());
     if (!window.isVisible())
-      window.setBounds(quickBounds(workArea, window.webContents.getZoomFactor(), this.#isQuickTall));
+      window.setBounds(quickBounds(workArea, window.webContents.getZoomFactor(), this.#inQuick !== null));
     quick.tell({ type: "summoned" });
     quick.bringForward();
   }
 
-  fitQuick(tall: boolean): void {
+  quickHolds(conversationId: string): boolean {
+    return this.quick !== undefined && this.#inQuick === conversationId;
+  }
+
+  fitQuick(conversationId: string | null): void {
     const window = this.quick?.window;
-    this.#isQuickTall = tall;
+    this.#inQuick = conversationId;
     if (!window) return;
     const now = window.getBounds();
     const { workArea } = screen.getDisplayMatching(now);
-    const { height } = quickBounds(workArea, window.webContents.getZoomFactor(), tall);
+    const { height } = quickBounds(workArea, window.webContents.getZoomFactor(), conversationId !== null);
     window.setBounds({ ...now, height, y: Math.min(now.y, workArea.y + workArea.height - height) });
   }
 
@@ -104,7 +108,10 @@ export class Windows extends EventEmitter<{ mainOpened: [BrowserWindow]; quickOp
       // A panel takes the keyboard without raising the app's other windows, and floats over full-screen apps.
       ...(ON_MAC && { type: "panel" }),
     });
-    this.emit("quickOpened", this.#quick.window);
+    const { window } = this.#quick;
+    const tellVisibility = () => this.quick?.tell({ type: "visibility", visible: window.isVisible() });
+    window.on("show", tellVisibility).on("hide", tellVisibility).webContents.on("dom-ready", tellVisibility);
+    this.emit("quickOpened", window);
     return this.#quick;
   }
 

@@ -15,11 +15,14 @@ export const reach = createStore<Reach | undefined>(undefined);
 /** Counts the times that the quick prompt has come into view. */
 export const summons = createStore(0);
 
+export const quickIsVisible = createStore(false);
+
 function follow(event: ShellEvent): void {
   if (event.type === "show") show(event.place, event.draft);
   else if (event.type === "action") runUnlessInDialog(event.id);
   else if (event.type === "failure") showError(event.message);
   else if (event.type === "reach") reach.set(event.reach);
+  else if (event.type === "visibility") quickIsVisible.set(event.visible);
   else summons.set(summons.get() + 1);
 }
 

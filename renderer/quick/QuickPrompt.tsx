@@ -4,7 +4,7 @@ import { DropTarget } from "../app/DropTarget.tsx";
 import { pickFolders, selection, startConversation } from "../app/navigation.ts";
 import { Problems } from "../app/Problems.tsx";
 import { usePreferences } from "../app/preferences.ts";
-import { useShell } from "../app/shell.ts";
+import { quickIsVisible, useShell } from "../app/shell.ts";
 import { useAction, useShortcuts } from "../app/shortcuts.ts";
 import { ConversationPane } from "../conversation/ConversationPane.tsx";
 import { request } from "../host/client.ts";
@@ -24,14 +24,16 @@ const ProjectPicker = deferred(async () => (await import("./ProjectPicker.tsx"))
 
 export function QuickPrompt() {
   const selected = useStore(selection);
-  const { state, error } = useConversation(selected?.conversationId ?? null);
+  const conversationId = selected?.conversationId ?? null;
+  // The host takes a conversation that is followed for one that is being read.
+  const { state, error } = useConversation(conversationId, useStore(quickIsVisible));
   const [picking, setPicking] = useState(false);
   const hasProjects = useTarget();
   usePreferences();
   useShortcuts();
   useEscapeToDismiss(state?.running ?? false);
   useSettingsInMain();
-  useRoomFor(Boolean(selected?.conversationId));
+  useRoomFor(conversationId);
   useAction("newConversation", startConversation);
   useAction("closeConversation", hide);
   useAction("openFolder", pickFolders);
@@ -54,10 +56,10 @@ export function QuickPrompt() {
   );
 }
 
-function useRoomFor(conversation: boolean): void {
+function useRoomFor(conversationId: string | null): void {
   useEffect(() => {
-    request("desktop.fitQuick", { tall: conversation }).catch(showError);
-  }, [conversation]);
+    request("desktop.fitQuick", { conversationId }).catch(showError);
+  }, [conversationId]);
 }
 
 /** The dialog needs more room than there is here. */

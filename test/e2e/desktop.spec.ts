@@ -223,3 +223,21 @@ test("the window's place and zoom are remembered, unless its display has gone", 
   const { x, width } = await onWindow(third.app, third.page, "getBounds");
   expect([width, x + width <= 1600]).toEqual([910, true]);
 });
+
+test("a right click offers to paste in a field and to copy a link", async ({ launch, model }) => {
+  model.push("See [the guide](https://example.com/guide).");
+  const { app, page } = await launch({ folder: tempFolder() });
+  await app.evaluate(({ Menu }) => {
+    Menu.prototype.popup = function () {
+      globalThis.offered = this.items;
+    };
+  });
+  const offered = () => app.evaluate(() => globalThis.offered?.map(({ label }) => label));
+  await send(page, "Where is it?");
+  await page.getByRole("textbox", { name: "Message" }).click({ button: "right" });
+  await expect.poll(offered).toContain("Paste");
+  await page.getByRole("link", { name: "the guide" }).click({ button: "right" });
+  await expect.poll(offered).toContain("Copy link");
+  await app.evaluate(() => globalThis.offered.at(-1).click());
+  expect(await app.evaluate(({ clipboard }) => clipboard.readText())).toBe("https://example.com/guide");
+});

@@ -137,6 +137,26 @@ test("a question is announced as one, leads back to the prompt, and is answered 
   expect(model.requests[1].results[0]).toContain("Green");
 });
 
+test("a turn that ends while the prompt is hidden is unread until it is shown again", async ({ launch, model }) => {
+  const answer = held("Here it is.");
+  model.push(answer.step);
+  const { app, page } = await launch({ folder: tempFolder() });
+  await shortcutIsBound(app);
+  await boxOf(page).press("Control+Shift+Space");
+  const quick = await pageOf(app, "quick");
+  await send(quick, "Look it up");
+  await expect(quick.getByRole("button", { name: "Stop", exact: true })).toBeVisible();
+  await quick.getByRole("button", { name: "Hide" }).click();
+  await expect.poll(() => shownWindows(app)).not.toContain(QUICK_TITLE);
+  await expect(page.getByRole("img", { name: "Running" })).toBeVisible();
+  answer.release();
+  await expect(page.getByRole("img", { name: "Unread" })).toBeVisible();
+
+  await boxOf(page).press("Control+Shift+Space");
+  await expect(quick.getByText("Here it is.")).toBeVisible();
+  await expect(page.getByRole("img", { name: "Unread" })).toBeHidden();
+});
+
 test("where the app is not to stay, dismissing its only window quits", async ({ launch }) => {
   const { app, page } = await launch({ flags: ["--quick"], settings: { desktop: { keepRunning: false } } });
   const closed = app.waitForEvent("close");

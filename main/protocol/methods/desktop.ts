@@ -21,7 +21,8 @@ export type ShellEvent =
   | { type: "action"; id: ActionId }
   | { type: "failure"; message: string }
   | { type: "reach"; reach: Reach }
-  /** The quick prompt has come into view. */
+  | { type: "visibility"; visible: boolean }
+  /** The user has asked for the quick prompt. */
   | { type: "summoned" };
 
 /** Answered by the desktop shell, not by the host. */
@@ -38,8 +39,8 @@ export const desktopMethods = {
   "desktop.showMain": returning().takes(
     z.object({ place: place.optional(), draft: draft.optional(), action: z.enum(ACTION_IDS).optional() }),
   ),
-  /** The quick prompt is small until it holds a conversation. */
-  "desktop.fitQuick": returning().takes(z.object({ tall: z.boolean() })),
+  /** Names the conversation that the quick prompt holds. Without one it is small. */
+  "desktop.fitQuick": returning().takes(z.object({ conversationId: conversationId.nullable() })),
   "desktop.hideQuick": returning().takes(z.object({})),
   "desktop.copy": returning().takes(z.object({ text: z.string() })),
   "desktop.paste": returning<string>().takes(z.object({})),
