@@ -43,6 +43,7 @@ export function chordProblem(text: string, local?: Action["local"]): string | un
   const chord = parseChord(text);
   if (!chord) return 'Write a chord such as Mod+Shift+K, or "" for none';
   const isFree = chord.modifiers.some((name) => name !== "Shift") || /^F\d/.test(chord.key);
-  if (isFree || local === "review" || (local && ["Enter", "Escape"].includes(chord.key))) return undefined;
+  if (isFree || local === "review" || (local && ["Enter", "Escape", "Up", "Down"].includes(chord.key)))
+    return undefined;
   return "That key is needed for typing. Hold Ctrl, Cmd or Alt with it";
 }

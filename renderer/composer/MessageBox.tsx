@@ -44,8 +44,7 @@ export function MessageBox({ target, folder, text, placeholder, lastQueued, onSe
   function onKeyDown(event: KeyboardEvent<HTMLTextAreaElement>) {
     const key = event.nativeEvent;
     if (isComposing(key)) return;
-    const chord = chordOf(key);
-    if (completions.current?.take(chord) || recall(chord, event.currentTarget)) return event.preventDefault();
+    if (completions.current?.take(chordOf(key)) || recall(key, event.currentTarget)) return event.preventDefault();
     if (isChordFor("newline", key)) insert("\n");
     else if (isChordFor("queue", key)) onSend("later");
     else if (isChordFor("send", key) || (key.key === "Enter" && hasMod(key))) onSend("now");

@@ -1,5 +1,6 @@
 import { useRef } from "react";
 import type { Queued } from "../../main/protocol/messages.ts";
+import { isChordFor } from "../app/chords.ts";
 import type { Selection } from "../app/navigation.ts";
 import { editedMessage } from "../conversation/Queue.tsx";
 import { request } from "../host/client.ts";
@@ -26,11 +27,13 @@ export function useRecall(target: Selection, lastQueued: Queued | undefined) {
   }
 
   /** False when the key is left to move the caret. */
-  function step(chord: string | undefined, { value, selectionStart }: HTMLTextAreaElement): boolean {
-    const passed = chord === "Up" ? value.slice(0, selectionStart) : value.slice(selectionStart);
-    if (chord === "Up" && value === "") begin().catch(showError);
-    else if ((chord !== "Up" && chord !== "Down") || !isRecalled(value) || passed.includes("\n")) return false;
-    else show(walk.current.at + (chord === "Up" ? 1 : -1));
+  function step(key: KeyboardEvent, { value, selectionStart }: HTMLTextAreaElement): boolean {
+    const goesBack = isChordFor("previousPrompt", key);
+    if (!goesBack && !isChordFor("nextPrompt", key)) return false;
+    const passed = goesBack ? value.slice(0, selectionStart) : value.slice(selectionStart);
+    if (goesBack && value === "") begin().catch(showError);
+    else if (!isRecalled(value) || passed.includes("\n")) return false;
+    else show(walk.current.at + (goesBack ? 1 : -1));
     return true;
   }
 

@@ -47,7 +47,7 @@ function Binding({ id }: { id: ActionId }) {
   const [recording, setRecording] = useState(false);
   const [refusal, setRefusal] = useState<string>();
   const { title, chord: standard, local } = ACTIONS[id];
-  const rivals = ACTION_IDS.filter((other) => other !== id && keys[id] && here(keys[other]) === here(keys[id]));
+  const rivals = ACTION_IDS.filter((other) => canClash(id, other) && keys[id] && here(keys[other]) === here(keys[id]));
   const conflict = rivals.length > 0 && `Conflicts with: ${rivals.map((other) => ACTIONS[other].title).join(", ")}`;
   const shown = recording ? "Press keys…" : chordLabel(keys[id]) || "None";
 
@@ -94,4 +94,10 @@ function Binding({ id }: { id: ActionId }) {
       </Button>
     </Row>
   );
+}
+
+/** The message box and the changes pane never hear each other's keys. */
+function canClash(one: ActionId, other: ActionId): boolean {
+  const [first, second] = [ACTIONS[one].local, ACTIONS[other].local];
+  return one !== other && (!first || !second || first === second);
 }

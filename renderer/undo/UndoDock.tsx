@@ -1,10 +1,10 @@
 import { useEffect, useEffectEvent } from "react";
 import type { ConversationState } from "../../main/protocol/conversation.ts";
+import { isChordFor } from "../app/chords.ts";
 import { useAction } from "../app/shortcuts.ts";
 import { isEscapeTaken } from "../composer/stop.ts";
 import { useHostQuery } from "../host/queries.ts";
 import { deferred } from "../ui/deferred.tsx";
-import { isComposing } from "../ui/keys.ts";
 import { useStore } from "../ui/store.ts";
 import { undoRequest } from "./open.ts";
 
@@ -40,7 +40,7 @@ function useEscapeTwice(enabled: boolean, handler: () => void): void {
     if (!enabled) return;
     let lastAt = Number.NEGATIVE_INFINITY;
     const onKeyDown = (event: KeyboardEvent) => {
-      const counts = event.key === "Escape" && !isComposing(event) && !isEscapeTaken(event);
+      const counts = isChordFor("stop", event) && !isEscapeTaken(event);
       const isSecond = counts && event.timeStamp - lastAt < DOUBLE_PRESS_MS;
       lastAt = counts && !isSecond ? event.timeStamp : Number.NEGATIVE_INFINITY;
       if (isSecond) onTwice();
