@@ -73,16 +73,16 @@ function Row({ file, at }: { file: UncommittedFile; at: number }) {
       <button
         type="button"
         title={file.path}
-        aria-label={`${file.path}, ${status.toLowerCase()}${isViewed ? ", viewed" : ""}`}
         aria-current={isCurrent}
         tabIndex={isCurrent ? 0 : -1}
         onClick={() => review.goToFile(at)}
       >
-        <span className={styles.status} data-status={status} title={status}>
+        <span className={styles.status} data-status={status} title={status} aria-hidden>
           {file.conflicted ? "!" : file.status[0]?.toUpperCase()}
         </span>
         <span className={styles.name}>
           <Visible text={name} />
+          <span className={styles.spoken}>{`, ${status.toLowerCase()}${isViewed ? ", viewed" : ""}`}</span>
         </span>
         <span className={styles.folder}>
           <Visible text={file.path.slice(0, Math.max(0, file.path.lastIndexOf(name) - 1))} />

@@ -17,8 +17,6 @@ interface ChipMenuProps<Value> {
   ref?: Ref<HTMLButtonElement>;
   /** What is being chosen. */
   subject: string;
-  /** Follows the chosen label where there is room, as in "High effort". */
-  noun: string;
   icon: ReactNode;
   options: Option<Value>[];
   value: Value;
@@ -26,7 +24,7 @@ interface ChipMenuProps<Value> {
 }
 
 /** A chip under the message box that opens a short list of choices. */
-export function ChipMenu<Value>({ ref, subject, noun, icon, options, value, onPick }: ChipMenuProps<Value>) {
+export function ChipMenu<Value>({ ref, subject, icon, options, value, onPick }: ChipMenuProps<Value>) {
   const chosen = options.find((option) => option.value === value)?.label ?? String(value);
   return (
     <Menu.Root>
@@ -38,9 +36,8 @@ export function ChipMenu<Value>({ ref, subject, noun, icon, options, value, onPi
         render={<Button variant="quiet" className={`${styles.chip} ${styles.whole}`} />}
       >
         {icon}
-        <span className={styles.chosen}>
-          {chosen} <span className={styles.noun}>{noun}</span>
-        </span>
+        <span className={styles.subject}>{subject}: </span>
+        <span className={styles.chosen}>{chosen}</span>
         <ChevronDown className={styles.caret} />
       </Menu.Trigger>
       <Menu.Portal>

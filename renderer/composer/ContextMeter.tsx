@@ -23,11 +23,12 @@ export const ContextMeter = memo(function ContextMeter({ id, entries, running }:
   if (used === 0) return null;
   const share = window && Math.min(used / window, 1);
   const amount = share ? `${Math.ceil(share * 100)}%` : `${formatTokens(used)} tokens`;
+  const label = cost ? `${amount} · ${formatCost(cost)}` : amount;
   const compact = () => request("conversations.send", { id, text: "/compact" }).catch(showError);
   return (
     <Popover.Root>
       <Popover.Trigger
-        aria-label={`Context: ${amount}`}
+        aria-label={`Context: ${label}`}
         title="How much of the model's context is in use"
         render={<Button variant="quiet" className={styles.meter} />}
       >
@@ -37,9 +38,8 @@ export const ContextMeter = memo(function ContextMeter({ id, entries, running }:
             <circle cx="8" cy="8" r="6" pathLength="1" strokeDasharray={`${share} 1`} />
           </svg>
         )}
-        {amount}
-        {share && <span className={styles.noun}>of context</span>}
-        {cost ? <span>· {formatCost(cost)}</span> : null}
+        {share && <span className={styles.subject}>Context: </span>}
+        {label}
       </Popover.Trigger>
       <Popover.Portal>
         <Popover.Positioner className={popup.positioner} side="top" align="end" sideOffset={6}>

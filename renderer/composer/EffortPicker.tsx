@@ -11,5 +11,5 @@ const EFFORTS = [
 ];
 
 export function EffortPicker({ effort, onPick }: { effort: string | null; onPick(effort: string | null): void }) {
-  return <ChipMenu subject="Effort" noun="effort" icon={<Gauge />} options={EFFORTS} value={effort} onPick={onPick} />;
+  return <ChipMenu subject="Effort" icon={<Gauge />} options={EFFORTS} value={effort} onPick={onPick} />;
 }

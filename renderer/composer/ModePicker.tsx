@@ -28,14 +28,6 @@ export function ModePicker({ mode, planning, onChoose }: ModePickerProps) {
   const pick = (picked: typeof shown) =>
     onChoose(picked === "plan" ? { planning: true } : { planning: false, approvalMode: picked });
   return (
-    <ChipMenu
-      ref={trigger}
-      subject="Approval mode"
-      noun={planning ? "mode" : "approvals"}
-      icon={<Icon />}
-      options={OPTIONS}
-      value={shown}
-      onPick={pick}
-    />
+    <ChipMenu ref={trigger} subject="Approval mode" icon={<Icon />} options={OPTIONS} value={shown} onPick={pick} />
   );
 }

@@ -18,26 +18,25 @@ export function TabStrip({ tabs, active, onChoose }: TabStripProps) {
     <div className={styles.tabs} role="tablist" aria-label="Terminals and jobs" onKeyDown={moveFocus}>
       {tabs.map((tab) => {
         const state = stateOf(tab);
-        const tabIndex = tab === active ? 0 : -1;
+        const close = () => request("terminals.close", { id: tab.id });
         return (
           <div key={tab.id} className={styles.tab}>
             <button
               type="button"
               role="tab"
               aria-selected={tab === active}
-              tabIndex={tabIndex}
+              tabIndex={tab === active ? 0 : -1}
               title={tab.job?.command}
+              aria-keyshortcuts={tab.job ? undefined : "Delete"}
               onClick={() => onChoose(tab.id)}
+              onKeyDown={({ key }) => key === "Delete" && !tab.job && close()}
             >
               {state ? <i role="img" aria-label={state.text} data-tone={state.tone} /> : <SquareTerminal />}
               <span>{tab.title}</span>
             </button>
             {!tab.job && (
-              <IconButton
-                label={`Close ${tab.title}`}
-                tabIndex={tabIndex}
-                onClick={() => request("terminals.close", { id: tab.id })}
-              >
+              // A tab list may hold only tabs, so this is for the mouse alone.
+              <IconButton label={`Close ${tab.title}`} aria-hidden tabIndex={-1} onClick={close}>
                 <X />
               </IconButton>
             )}

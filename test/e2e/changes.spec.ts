@@ -46,7 +46,7 @@ test("uncommitted work is reviewed by keyboard: revert, undo, viewed marks and c
   await expect(added).toHaveText(["v2"]);
 
   writeIn(folder, { "a.txt": `first\n${BOTH}` });
-  await expect(pane.getByRole("button", { name: "a.txt, modified", exact: true })).toBeVisible();
+  await expect(pane.getByRole("button", { name: /^a\.txt, modified(?!, viewed)/ })).toBeVisible();
   await page.reload();
   await expect(pane.getByRole("textbox", { name: "Comment on a.txt:26" })).toHaveValue("just say x");
   await pane.getByRole("button", { name: "Send 2 comments" }).click();

@@ -100,6 +100,8 @@ test("a terminal tab resizes, searches, links, copies, pastes and outlives a rel
 
   await button(page, "New terminal").click();
   await expect(page.getByRole("tab")).toHaveText(["bash", "bash 2"]);
+  await page.getByRole("tab", { name: "bash 2" }).press("Delete");
+  await expect(page.getByRole("tab")).toHaveText(["bash"]);
 });
 
 for (const ending of ["quit", "kill -9"]) {
