@@ -1,0 +1,39 @@
+import { drop, expect } from "../app.ts";
+import { tempHome } from "../home.ts";
+import { configure, stub } from "../mcp.ts";
+import { projectNamed } from "./project.ts";
+import { button, messageBox, stopsOn } from "./steps.ts";
+
+const SETTINGS = {
+  memory: { backend: "local" },
+  ssh: { hosts: { build: { host: "127.0.0.1", username: "deploy" } } },
+  tools: { commands: [{ match: "npm test*", policy: "allow" }] },
+};
+
+export async function settingUp({ launch, model }, stop) {
+  const home = tempHome(SETTINGS);
+  configure(home, { notes: stub().entry, tracker: { command: "no-such-program" } });
+  const { page } = await launch({ home });
+  const { at } = stopsOn(page, stop);
+  await at("welcome", page.getByRole("heading", { name: "Open a project" }));
+
+  await drop(page, [projectNamed("ledger", { ".mcp.json": '{ "mcpServers": { "docs": { "command": "true" } } }\n' })]);
+  await page.getByText("This folder configures MCP servers").click();
+  await at("trust and first run", page.getByRole("radio", { name: "Custom server" }));
+  await button(page, "Trust this folder").click();
+  await page.getByRole("radio", { name: "Custom server" }).check();
+  await page.getByLabel("Base URL").fill(model.url);
+  await button(page, "Test connection").click();
+  await at("first run, connected", page.getByRole("radio", { name: "scripted" }));
+  await page.getByRole("radio", { name: "scripted" }).check();
+  await button(page, "Save").click();
+  await at("empty conversation", page.getByText(/^What shall we do/));
+
+  await messageBox(page).press("ControlOrMeta+,");
+  await expect(page.getByRole("tab", { name: "Keys" })).toBeVisible();
+  for (const tab of await page.getByRole("tab").all()) {
+    const name = await tab.innerText();
+    await tab.click();
+    await at(`settings, ${name}`, page.getByRole("tabpanel", { name }).locator("h3, p"));
+  }
+}
