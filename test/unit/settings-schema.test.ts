@@ -18,9 +18,12 @@ test("every key that is named like a credential is marked secret", () => {
   expect(credentials.filter(({ secret }) => !secret).map(({ path }) => path.join("."))).toEqual([]);
 });
 
-test.each(["linux", "darwin"])("no two actions share a default chord on %s", (platform) => {
+test.each(["linux", "darwin"])("no two actions that are heard in one place share a default chord on %s", (platform) => {
   const bound = Object.values(ACTIONS).filter(({ chord }) => chord !== "");
-  expect(new Set(bound.map(({ chord }) => onPlatform(chord, platform))).size).toBe(bound.length);
+  for (const place of [true, "review"]) {
+    const heard = bound.filter(({ local }) => !local || local === place);
+    expect(new Set(heard.map(({ chord }) => onPlatform(chord, platform))).size).toBe(heard.length);
+  }
   expect(bound.flatMap(({ chord, local }) => chordProblem(chord, local) ?? [])).toEqual([]);
 });
 
