@@ -8,6 +8,8 @@ export interface GitPlace {
   environment: NodeJS.ProcessEnv;
   /** Whether the repository may run its own hooks, filters and drivers. */
   trusted: boolean;
+  /** Where Git LFS keeps the files that it reads, instead of in `.git`. */
+  lfsStorage?: string;
 }
 
 export interface GitOptions {
@@ -53,8 +55,9 @@ export async function git(place: GitPlace, args: string[], options?: GitOptions)
 /** Runs git without a prompt or a connection, and without the programs of an untrusted repository. `args` opens with the subcommand. */
 export async function runGit(place: GitPlace, args: string[], options: GitOptions = {}): Promise<GitResult> {
   const [command = "", ...rest] = args;
-  if (place.trusted) return start(place, args, ALWAYS, options);
-  const settings = [...ALWAYS, ...UNTRUSTED, ...(await disarmed(place))];
+  const always: Setting[] = place.lfsStorage ? [...ALWAYS, ["lfs.storage", place.lfsStorage]] : ALWAYS;
+  if (place.trusted) return start(place, args, always, options);
+  const settings = [...always, ...UNTRUSTED, ...(await disarmed(place))];
   return start(place, [command, ...guardsFor(command), ...rest], settings, options);
 }
 

@@ -1,4 +1,6 @@
 import { createHash } from "node:crypto";
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { look } from "../checkpoints/disk.ts";
 import type { UncommittedFile, UncommittedList } from "../protocol/methods/git.ts";
@@ -28,12 +30,7 @@ export interface Change extends Difference {
 }
 
 export async function listChanges(repository: Repository): Promise<{ changes: Change[]; notes: string[] }> {
-  const within = [`:(literal)${repository.prefix || "."}`];
-  const options = ["--numstat", "--find-renames", "--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty"];
-  const [status, compared] = await Promise.all([
-    statusOf(repository, within),
-    differences(repository, "diff-index", [...options, repository.base, "--", ...within]),
-  ]);
+  const [status, compared] = await compareWithHead(repository);
   // The diff also names files that were only touched, and the status those that differ only in the index.
   const unknownToGit = new Set(status.untracked);
   const tracked = compared
@@ -54,6 +51,17 @@ export async function listChanges(repository: Repository): Promise<{ changes: Ch
       `Only ${MOST_UNTRACKED} of ${untracked.length} new files are listed. Add generated folders to .gitignore.`,
   ];
   return { changes: changes.sort((a, b) => (a.path < b.path ? -1 : 1)), notes: notes.filter((note) => note !== false) };
+}
+
+/** Git runs a changed LFS file through its filter, which stores each version that it is shown. */
+async function compareWithHead(repository: Repository) {
+  const within = [`:(literal)${repository.prefix || "."}`];
+  const options = ["--numstat", "--find-renames", "--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty"];
+  const looking = { ...repository, lfsStorage: await mkdtemp(join(tmpdir(), "belay-lfs-")) };
+  return Promise.all([
+    statusOf(looking, within),
+    differences(looking, "diff-index", [...options, repository.base, "--", ...within]),
+  ]).finally(() => rm(looking.lfsStorage, { recursive: true, force: true }));
 }
 
 export function listOf(repository: Repository, changes: Change[], notes: string[]): UncommittedList {

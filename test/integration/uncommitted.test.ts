@@ -170,6 +170,16 @@ test("looking at an untrusted folder runs none of its programs", async () => {
   expect(existsSync(ran)).toBe(false);
 });
 
+test("a filter that stores what it reads, as LFS does, is given a place outside .git", async () => {
+  const project = repositoryWith({ ".gitattributes": "*.bin filter=lfs\n", "a.bin": "old" });
+  const clean = 'to=$(git config lfs.storage || echo .git/lfs); mkdir -p "$to"; tee "$to/object"';
+  git(project, "config", "filter.lfs.clean", clean);
+  const { write, summary } = await reviewing(project);
+  write({ "a.bin": "new" });
+  expect(await summary()).toEqual(["modified a.bin"]);
+  expect(existsSync(join(project, ".git/lfs"))).toBe(false);
+});
+
 test("the model is told of a revert", async () => {
   const { ask, write, shown, conversation, model } = await reviewing(repositoryWith({ "a.txt": "a\n" }), {
     script: ["Noted."],
