@@ -3,11 +3,11 @@ import { rm } from "node:fs/promises";
 import { join, posix } from "node:path";
 import { messageOf, UsageError } from "../protocol/errors.ts";
 import type { MergePreview } from "../protocol/methods/worktrees.ts";
+import { fieldsOf } from "./repository.ts";
 import { type GitPlace, git, runGit } from "./run.ts";
 import {
   type Branch,
   commitOf,
-  gitItems,
   LITERAL_PATHS,
   localBranches,
   PATHS_FROM_INPUT,
@@ -64,13 +64,13 @@ async function takeBack(main: GitPlace, commit: string, files: Files): Promise<v
   const different = await withSpareIndex(main, async (spare) => {
     await git(main, ["read-tree", "--reset", commit], spare);
     await runGit(main, ["update-index", "-q", "--refresh"], spare);
-    return new Set(await gitItems(main, ["diff-files", "-z", "--name-only"], spare));
+    return new Set(await fieldsOf(main, ["diff-files", "-z", "--name-only"], spare));
   });
   const isWritten = ({ path, status }: Files[number]) =>
     isFile(main, path) ? status !== "deleted" && !different.has(path) : status !== "added";
   const written = files.filter(isWritten);
   const listing = (some: Files) => some.map(({ path }) => `${path}\0`).join("");
-  const staged = new Set(await gitItems(main, ["diff-index", "--cached", "-z", "--name-only", "HEAD"]));
+  const staged = new Set(await fieldsOf(main, ["diff-index", "--cached", "-z", "--name-only", "HEAD"]));
   const input = listing(written.filter(({ path }) => staged.has(path)));
   if (input) await git(main, ["reset", "--quiet", ...PATHS_FROM_INPUT], { input, variables: LITERAL_PATHS });
   for (const { path, status } of written) if (status === "added") await rm(join(main.cwd, path));

@@ -1,8 +1,8 @@
 import pLimit from "p-limit";
 import { decodeText } from "../editing/encoding.ts";
 import type { Conflict } from "../protocol/methods/worktrees.ts";
+import { fieldsOf } from "./repository.ts";
 import { type GitPlace, runGit } from "./run.ts";
-import { gitItems } from "./worktree-facts.ts";
 
 const MOST_REGIONS = 20;
 const MOST_CHARACTERS = 4000;
@@ -37,7 +37,7 @@ export async function trialMerge(place: GitPlace, work: string, target: string, 
 /** The files in which `tree` has conflict markers that neither of its parents has. */
 export async function markersLeft(place: GitPlace, tree: string, parents: string[]): Promise<Conflict[]> {
   const [first = [], second = []] = await Promise.all(
-    parents.map((parent) => gitItems(place, ["diff-tree", "-r", "-z", "--name-only", "-G^(<{7}|>{7}) ", parent, tree])),
+    parents.map((parent) => fieldsOf(place, ["diff-tree", "-r", "-z", "--name-only", "-G^(<{7}|>{7}) ", parent, tree])),
   );
   const paths = first.filter((path) => second.includes(path));
   return describe(place, tree, paths, () => "A conflict marker is still in this file.");

@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
-import { type GitOptions, type GitPlace, git, runGit } from "./run.ts";
+import { ask, fieldsOf } from "./repository.ts";
+import { type GitPlace, runGit } from "./run.ts";
 
 /** One of Belay's worktrees, and the checkout that it was made from. */
 export interface Checkouts {
@@ -9,15 +10,6 @@ export interface Checkouts {
 
 export const LITERAL_PATHS = { GIT_LITERAL_PATHSPECS: "1" };
 export const PATHS_FROM_INPUT = ["--pathspec-from-file=-", "--pathspec-file-nul"];
-
-export async function gitLine(place: GitPlace, args: string[], options?: GitOptions): Promise<string> {
-  return (await git(place, args, options)).toString().replace(/\n$/, "");
-}
-
-/** For a command that was given `-z`. */
-export async function gitItems(place: GitPlace, args: string[], options?: GitOptions): Promise<string[]> {
-  return (await git(place, args, options)).toString().split("\0").filter(Boolean);
-}
 
 export async function commitOf(place: GitPlace, revision: string): Promise<string | undefined> {
   const { exitCode, stdout } = await runGit(place, ["rev-parse", "--verify", "--quiet", `${revision}^{commit}`]);
@@ -33,7 +25,7 @@ export async function isAncestor(place: GitPlace, older: string, newer: string):
 }
 
 export async function gitPath(place: GitPlace, name: string): Promise<string> {
-  return resolve(place.cwd, await gitLine(place, ["rev-parse", "--git-path", name]));
+  return resolve(place.cwd, await ask(place, ["rev-parse", "--git-path", name]));
 }
 
 export interface Branch {
@@ -48,7 +40,7 @@ export interface Branch {
 /** The checked-out one first, then by their last commit. */
 export async function localBranches(place: GitPlace): Promise<Branch[]> {
   const format = "--format=%(HEAD)%(objectname) %(refname:lstrip=2) %(worktreepath)%00";
-  const listed = await gitLine(place, ["for-each-ref", "--sort=-committerdate", "--sort=-HEAD", format, "refs/heads"]);
+  const listed = await ask(place, ["for-each-ref", "--sort=-committerdate", "--sort=-HEAD", format, "refs/heads"]);
   return [...listed.matchAll(/([* ])(\w+) (\S+) ([^\0]*)\0/g)].map(([, mark, tip = "", name = "", checkout = ""]) => ({
     name,
     tip,
@@ -59,16 +51,16 @@ export async function localBranches(place: GitPlace): Promise<Branch[]> {
 
 /** Staged, modified and untracked paths. A repository inside the checkout ends in a slash. */
 export async function uncommittedPaths(place: GitPlace): Promise<string[]> {
-  const lines = await gitItems(place, ["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all"]);
+  const lines = await fieldsOf(place, ["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all"]);
   return [...new Set(lines.map((line) => line.slice(3)))];
 }
 
 /** A folder that is ignored as a whole is one item, and ends in a slash. */
 export async function ignoredPaths(place: GitPlace): Promise<string[]> {
   const query = ["status", "--porcelain", "-z", "--no-renames", "--untracked-files=normal", "--ignored=matching"];
-  return (await gitItems(place, query)).flatMap((line) => (line.startsWith("!! ") ? [line.slice(3)] : []));
+  return (await fieldsOf(place, query)).flatMap((line) => (line.startsWith("!! ") ? [line.slice(3)] : []));
 }
 
 export function subjectsOf(place: GitPlace, revisions: string[]): Promise<string[]> {
-  return gitItems(place, ["log", "-z", "--format=%s", ...revisions, "--"]);
+  return fieldsOf(place, ["log", "-z", "--format=%s", ...revisions, "--"]);
 }

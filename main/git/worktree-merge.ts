@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { UsageError } from "../protocol/errors.ts";
 import type { MergePreview } from "../protocol/methods/worktrees.ts";
 import type { Worktree } from "../storage/worktrees.ts";
+import { ask } from "./repository.ts";
 import { type GitPlace, git, runGit } from "./run.ts";
 import { advance, obstacleTo } from "./worktree-advance.ts";
 import { markersLeft, trialMerge } from "./worktree-conflicts.ts";
@@ -9,7 +10,6 @@ import {
   type Branch,
   type Checkouts,
   commitOf,
-  gitLine,
   gitPath,
   isAncestor,
   localBranches,
@@ -100,7 +100,7 @@ async function afterCommitting(own: GitPlace, work: Work, message: string, next:
   if (!message.trim()) throw new UsageError("Write a message for the commit of the uncommitted work.");
   const commit = ["commit", "--quiet", "--cleanup=whitespace", "--file=-"];
   await git(own, commit, { ...work.staged, input: message });
-  const head = await gitLine(own, ["rev-parse", "HEAD"]);
+  const head = await ask(own, ["rev-parse", "HEAD"]);
   const settleIndex = () => git(own, ["reset", "--quiet"]);
   try {
     await next(head);
@@ -118,7 +118,7 @@ async function joined(own: GitPlace, head: string, target: Branch, branch: strin
   if (await isAncestor(own, head, target.tip)) return target.tip;
   const { tree, conflicts } = await trialMerge(own, head, target.tip, target.name);
   if (conflicts.length > 0) throw new UsageError(`A commit hook made changes that conflict with ${target.name}.`);
-  const signs = await gitLine(own, ["config", "--type=bool", "--default=false", "commit.gpgSign"]);
+  const signs = await ask(own, ["config", "--type=bool", "--default=false", "commit.gpgSign"]);
   const options = ["-p", target.tip, "-p", head, "-m", `Merge branch '${branch}'`, ...(signs === "true" ? ["-S"] : [])];
-  return gitLine(own, ["commit-tree", ...options, tree]);
+  return ask(own, ["commit-tree", ...options, tree]);
 }

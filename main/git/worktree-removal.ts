@@ -4,13 +4,12 @@ import { basename, dirname, join } from "node:path";
 import { UsageError } from "../protocol/errors.ts";
 import type { AtRisk } from "../protocol/methods/worktrees.ts";
 import { hasCopy, type Worktree, type WorktreeStore } from "../storage/worktrees.ts";
+import { ask, fieldsOf } from "./repository.ts";
 import { type GitPlace, git, runGit } from "./run.ts";
 import { checkOut } from "./worktree-create.ts";
 import {
   type Checkouts,
   commitOf,
-  gitItems,
-  gitLine,
   ignoredPaths,
   isAncestor,
   localBranches,
@@ -43,11 +42,11 @@ export async function atRisk({ own }: Checkouts, worktree: Worktree): Promise<At
 export async function removeWorktree(places: Checkouts, store: WorktreeStore, worktree: Worktree): Promise<void> {
   const { main, own } = places;
   const { name, root, branch, copyPath } = worktree;
-  const gitFolder = await gitLine(own, ["rev-parse", "--absolute-git-dir"]);
+  const gitFolder = await ask(own, ["rev-parse", "--absolute-git-dir"]);
   if (basename(dirname(gitFolder)) !== "worktrees") throw new UsageError(`${root} is no longer a git worktree.`);
   if (existsSync(join(gitFolder, "locked"))) throw new UsageError(`Unlock ${root} with \`git worktree unlock\` first.`);
   const { rebuildable, ...precious } = await atRisk(places, worktree);
-  const head = await gitLine(own, ["rev-parse", "HEAD"]);
+  const head = await ask(own, ["rev-parse", "HEAD"]);
   if (Object.values(precious).every((items) => items.length === 0)) {
     await store.save(name, { ...worktree, left: { head } });
     // Without --force, git looks once more for work that has come since.
@@ -105,7 +104,7 @@ async function keeperCommit(own: GitPlace, head: string): Promise<string> {
 
 /** Files that git was told not to look at, and submodules, whose commits may exist nowhere else. */
 async function unwatchedPaths(own: GitPlace): Promise<string[]> {
-  const entries = await gitItems(own, ["ls-files", "-z", "-v", "--stage"]);
+  const entries = await fieldsOf(own, ["ls-files", "-z", "-v", "--stage"]);
   return entries.flatMap((entry) => {
     const path = entry.slice(entry.indexOf("\t") + 1);
     if (entry.startsWith("160000", 2)) return existsSync(join(own.cwd, path, ".git")) ? [`${path}/`] : [];

@@ -1,8 +1,9 @@
 import { copyFile, mkdtemp, rm, stat, utimes } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { ask, fieldsOf } from "./repository.ts";
 import { type GitOptions, type GitPlace, git } from "./run.ts";
-import { commitOf, gitItems, gitLine, gitPath } from "./worktree-facts.ts";
+import { commitOf, gitPath } from "./worktree-facts.ts";
 
 /** All that a worktree holds, committed or not. */
 export interface Work {
@@ -36,8 +37,8 @@ export async function withSpareIndex<Value>(place: GitPlace, work: (spare: GitOp
 export function withWork<Value>(own: GitPlace, copied: string[], use: (work: Work) => Promise<Value>): Promise<Value> {
   return withSpareIndex(own, async (staged) => {
     const [head, headTree, mergeHead, untracked] = await Promise.all([
-      gitLine(own, ["rev-parse", "HEAD"]),
-      gitLine(own, ["rev-parse", "HEAD^{tree}"]),
+      ask(own, ["rev-parse", "HEAD"]),
+      ask(own, ["rev-parse", "HEAD^{tree}"]),
       commitOf(own, "MERGE_HEAD"),
       git(own, ["ls-files", "-z", "--others", "--exclude-standard"]),
     ]);
@@ -49,7 +50,7 @@ export function withWork<Value>(own: GitPlace, copied: string[], use: (work: Wor
     await git(own, ["add", "--update"], staged);
     const input = Buffer.from(added.map((name) => `${name}\0`).join(""), "latin1");
     await git(own, ["update-index", "--add", "--replace", "-z", "--stdin"], { ...staged, input });
-    const tree = await gitLine(own, ["write-tree"], staged);
+    const tree = await ask(own, ["write-tree"], staged);
     const leftOut = names.filter((name) => name.endsWith("/")).map(text);
     return use({ head, mergeHead, tree, hasUncommitted: tree !== headTree || !!mergeHead, leftOut, staged });
   });
@@ -64,11 +65,11 @@ export function hiddenCommit(place: GitPlace, tree: string, parents: string[]): 
     ]),
   );
   const parentage = parents.flatMap((parent) => ["-p", parent]);
-  return gitLine(place, ["commit-tree", "--no-gpg-sign", "-m", "A worktree's work", ...parentage, tree], { variables });
+  return ask(place, ["commit-tree", "--no-gpg-sign", "-m", "A worktree's work", ...parentage, tree], { variables });
 }
 
 export async function changedFiles(place: GitPlace, from: string, to: string) {
-  const items = await gitItems(place, ["diff-tree", "-r", "-z", "--no-renames", "--name-status", from, to]);
+  const items = await fieldsOf(place, ["diff-tree", "-r", "-z", "--no-renames", "--name-status", from, to]);
   const statusOf = (letter?: string) => (letter === "A" ? "added" : letter === "D" ? "deleted" : "modified");
   return items.flatMap((path, index) => (index % 2 ? [{ path, status: statusOf(items[index - 1]) } as const] : []));
 }
