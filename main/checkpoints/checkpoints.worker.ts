@@ -4,7 +4,7 @@ import { settleInterrupted } from "./interrupted.ts";
 import { dismissLookout, lookoutFor } from "./lookout.ts";
 import { recoverRestores } from "./restore.ts";
 import { changeDiff, evidenceOf, listChanges, revertChange } from "./review.ts";
-import { type Site, scan, stopBorrowing } from "./scan.ts";
+import { captureFiles, type Site, scan, stopBorrowing } from "./scan.ts";
 import type { FileState } from "./state.ts";
 import { Store } from "./store.ts";
 import { latestIn, previewRedo, previewUndo, redo, undo, undoDiff } from "./undo.ts";
@@ -23,6 +23,7 @@ function onStore<Args extends unknown[], Result>(job: (store: Store, ...args: Ar
 
 const jobs = {
   scan: onStore(scan),
+  captureFiles: onStore(captureFiles),
   stopBorrowing: onStore(stopBorrowing),
   isQuiet: onStore((store, { project }: Site, known: Map<string, FileState>, id: string) =>
     lookoutFor(id, project).isQuiet(store, known),

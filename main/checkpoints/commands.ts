@@ -18,6 +18,7 @@ export interface Reading extends Pick<Call, "targets" | "besides"> {
 
 const REMOVES_GIT =
   /\b(rm|mv|rmtree|rmSync|rm_rf)\b[^;&|\n]*[\s/"']\.git(\/objects|\/?(?![\w./-]))|\bfind \S+ (-mindepth \d )?-delete/;
+const DEVICE = /^\/(dev\/(?!shm\/)|proc\/)/;
 const UPDATES_FILES = / (-u|--(update|snapshot-update)\S*)( |$)|[ :]fix( |$)/;
 const REACHES_OUT =
   /^(git( -\S+( \S+)?)* push|(npm|pnpm|yarn|cargo) publish|docker push|gh (pr|release|issue) (create|merge|close)|(terraform|kubectl) (apply|destroy|delete)|ssh|scp)( |$)/;
@@ -47,7 +48,7 @@ export async function readCommand(line: string, project: string, cwd: string): P
   const { steps, problem } = await parseLine(line);
   const commands = steps.filter((step) => step.kind === "command");
   const { paths, vague } = targetsOf(steps, cwd);
-  const written = paths.filter((path) => !path.startsWith("/dev/") || isInside(project, path));
+  const written = paths.filter((path) => !DEVICE.test(path));
   // After a subshell's `cd`, the paths are not to be relied on.
   const isUnclear = problem || /\(\s*cd /.test(line) || !vague.every(onlyChecks);
   return {

@@ -1,21 +1,18 @@
 import { randomUUID } from "node:crypto";
-import { existsSync } from "node:fs";
 import { utimes } from "node:fs/promises";
-import { dirname, resolve } from "node:path";
 import type { FileWrite } from "../editing/journal.ts";
 import { messageOf } from "../protocol/errors.ts";
 import type { ChangeSource } from "../protocol/methods/changes.ts";
-import { displayPath } from "../system/real-path.ts";
 import { attribute, type Call, covers, HEARTBEAT_MS } from "./attribution.ts";
 import { inWorker } from "./background.ts";
 import type { Reading } from "./commands.ts";
-import { look } from "./disk.ts";
 import { appendRecord, type HistoryRecord } from "./history.ts";
 import { QUICK_SCAN_ENTRIES } from "./last-scan.ts";
 import { lease } from "./leases.ts";
 import type { Site } from "./scan.ts";
-import { ABSENT, type Change, type FileState, permissionsOf, sameState } from "./state.ts";
+import { ABSENT, type Change, type FileState, sameState } from "./state.ts";
 import { Store } from "./store.ts";
+import { asWritten, changesOf } from "./tool-writes.ts";
 
 export interface Surroundings {
   site: Site;
@@ -41,7 +38,7 @@ export interface Ending {
 export class Recorder {
   readonly #store: Store;
   readonly #lookout = randomUUID();
-  /** The last state of each path that a file tool wrote. */
+  /** The last state of each path that is followed apart from the scans, such as one that a file tool wrote. */
   readonly #known = new Map<string, FileState>();
   readonly #calls: Call[] = [];
   readonly #notes = new Set<string>();
@@ -67,13 +64,14 @@ export class Recorder {
   /** Saves the bytes before a file tool's write, so that even a crash in the middle of it can be undone. */
   async write(writes: readonly FileWrite[], source: ChangeSource, perform: () => Promise<void>): Promise<void> {
     const batch = { type: "changes", id: randomUUID(), turn: this.around.turn() } as const;
+    const { project } = this.around.site;
     let writing: Promise<void> | undefined;
     await this.#inOrder(async () => {
-      const planned = this.#changesOf(writes, source);
+      const planned = changesOf(this.#store, project, writes, source);
       this.#append({ ...batch, changes: planned });
       writing = perform();
       const changes = await writing.then(
-        () => planned.map((change) => this.#asWritten(change)),
+        () => planned.map((change) => asWritten(project, change)),
         () => [],
       );
       for (const { path, after } of changes) this.#known.set(path, after);
@@ -90,9 +88,8 @@ export class Recorder {
     const call: Call = { source, startedAt: 0, targets: reading.targets, besides: reading.besides };
     let treeBefore: string | undefined;
     await this.#inOrder(async () => {
-      const { site } = this.around;
       const last = await this.#upToDate();
-      if (reading.endangers.length > 0) await inWorker("stopBorrowing", site.home, site, last.tree, reading.endangers);
+      await this.#secure(last.tree, reading);
       if (this.#calls.length === 0) this.around.onStart();
       if (this.#gap) this.note(this.#gap);
       treeBefore = last.tree;
@@ -164,6 +161,14 @@ export class Recorder {
     return holds ? last : this.#scan();
   }
 
+  /** Copies what a checkpoint has no copy of its own for, where the call says that it is at stake. */
+  async #secure(tree: string, { endangers, targets }: Reading): Promise<void> {
+    const { site } = this.around;
+    if (endangers.length > 0) await inWorker("stopBorrowing", site.home, site, tree, endangers);
+    if (!this.#gap) return;
+    for (const [path, state] of await inWorker("captureFiles", site.home, site, targets)) this.#known.set(path, state);
+  }
+
   async #scan(turn = this.around.turn()) {
     const { site, hasJobs } = this.around;
     const [last, startedAt, hadJobs] = [this.#last, Date.now(), hasJobs()];
@@ -196,34 +201,7 @@ export class Recorder {
     return { ...this.#last, isOwnWork: changes.length === differences.length && changes.every(isOwn) };
   }
 
-  #changesOf(writes: readonly FileWrite[], source: ChangeSource): Change[] {
-    const nameOf = (path: string) => displayPath(this.around.site.project, path);
-    const folders = [...new Set(writes.flatMap(({ path }) => missingFolders(dirname(path))))];
-    return [
-      ...folders.map(
-        (path): Change => ({ path: nameOf(path), before: ABSENT, after: { kind: "folder", mode: 0o755 }, source }),
-      ),
-      ...writes.map(({ path, before, after }) => {
-        const mode = permissionsOf(look(path) ?? { mode: 0o644 });
-        const saved = (bytes: Buffer): FileState => ({ kind: "file", hash: this.#store.put(bytes), mode });
-        return { path: nameOf(path), before: before ? saved(before) : ABSENT, after: saved(after), source };
-      }),
-    ];
-  }
-
-  /** The mode of a new file or folder is known only once it is there. */
-  #asWritten(change: Change): Change {
-    const stats = look(resolve(this.around.site.project, change.path));
-    return stats && "mode" in change.after
-      ? { ...change, after: { ...change.after, mode: permissionsOf(stats) } }
-      : change;
-  }
-
   #append(record: HistoryRecord): void {
     appendRecord(this.around.history, record);
   }
-}
-
-function missingFolders(folder: string): string[] {
-  return existsSync(folder) || dirname(folder) === folder ? [] : [...missingFolders(dirname(folder)), folder];
 }

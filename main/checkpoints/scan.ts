@@ -85,6 +85,13 @@ export async function stopBorrowing(store: Store, site: Site, hash: string, fold
   await fetchBorrowed(store, nodes.filter(fits), site.environment);
 }
 
+/** Copies those of the paths that are files in the project. */
+export function captureFiles(store: Store, { project }: Site, paths: string[]): Map<string, FileState> {
+  const inside = paths.filter((path) => isInside(project, resolve(project, path)));
+  const states = inside.map((path) => [path, capture(store, resolve(project, path))] as const);
+  return new Map(states.filter(([, { kind }]) => kind === "file"));
+}
+
 /** For each tree, the covered files that are not as they were then. Null for a tree that is no longer stored. */
 export async function changedSince(store: Store, site: Site, trees: string[]): Promise<(string[] | null)[]> {
   const { tree, gap } = await takeTree(store, site, false);

@@ -25,7 +25,8 @@ export function targetsOf(steps: readonly Step[], cwd: string): Targets {
   for (const step of steps.toSorted((a, b) => a.start - b.start)) {
     if (step.kind === "command" && programOf(step) === "cd") {
       const [to] = parseArguments(step.words.slice(1)).operands;
-      folder = folder && to?.known && !to.glob && to.text !== "-" ? tryRealPath(folder, to.text) : undefined;
+      const next: string | undefined = folder && to?.known ? tryRealPath(folder, to.text) : undefined;
+      folder = next && (isFolder(next) || targets.paths.includes(next)) ? next : undefined;
       continue;
     }
     const { paths, isAll } = writtenBy(step, folder);
@@ -52,7 +53,8 @@ function writtenByCommand(command: Command, folder: string) {
   if (REMOVES.test(program)) return { paths: operands, isAll };
   if (COPIES.test(program)) {
     const isPlain = isAll && operands.length > 1 && !hasOption(parsed, "-t -T -b --target-directory --parents");
-    return { paths: isPlain ? copiesOf(program, operands) : [], isAll: isPlain };
+    // The rest of the line may write through a new link.
+    return { paths: isPlain ? copiesOf(program, operands) : [], isAll: isPlain && program !== "ln" };
   }
   // A folder that is already there would claim whatever the user saves in it.
   const files = operands.filter((path) => !isFolder(path)).flatMap(throughLink);

@@ -75,6 +75,17 @@ test("what a long command names is its own: after cd, by a glob, through a link 
   expect(snapshot(project)).toEqual(start);
 });
 
+test.each(["cd nowhere; echo x > new.txt", "ln -s src link; echo x > link/new.txt"])(
+  "%j is undone, though it writes elsewhere than it seems to",
+  async (line) => {
+    const { turn, undo, project } = await startUndoable({ files: FILES });
+    const start = snapshot(project);
+    await turn(bash(line));
+    await undo();
+    expect(snapshot(project)).toEqual(start);
+  },
+);
+
 test("in a large project, a save just before a command that changes the same file stays", async () => {
   const { turn, undo, read, project } = await startUndoable({ files: FILES });
   mkdirSync(join(project, "many"));

@@ -156,6 +156,14 @@ test("before a line that may destroy a large repository, the files that it lends
   );
 });
 
+test("a file that a command names is covered even where the folder is too large to copy whole", async () => {
+  const files = { "a.txt": "a".repeat(600_000) };
+  const { turn, undo, read } = await startUndoable({ files, settings: { checkpoints: { maxSizeMb: 1 } } });
+  await turn(bash("rm a.txt"));
+  expect(await undo()).toContain("too large to checkpoint whole");
+  expect(read("a.txt")).toBe(files["a.txt"]);
+});
+
 test("the store is private, and past its limit drops the oldest turns, but not while it is in use", async () => {
   const { turn, undo, home, project, conversation } = await startUndoable({
     settings: { checkpoints: { maxSizeMb: 1 } },
