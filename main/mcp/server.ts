@@ -1,7 +1,7 @@
 import type { Client, RequestOptions } from "@modelcontextprotocol/client";
 import { messageOf, UsageError } from "../protocol/errors.ts";
 import { MCP_STATES, type McpState } from "../protocol/methods/mcp.ts";
-import { within } from "../system/waiting.ts";
+import { unlessAborted, within } from "../system/waiting.ts";
 import type { Catalog } from "./catalog.ts";
 import type { ServerConfig } from "./config.ts";
 import { expandTarget } from "./expand.ts";
@@ -124,7 +124,7 @@ export class Server {
   async #readyLink(signal: AbortSignal | undefined): Promise<Link> {
     if (this.#isOff) throw this.#errorOf("It has been turned off or changed, so nothing was sent.");
     if (this.state !== "ready" && !this.#isConnecting) this.#connect();
-    if (this.#isConnecting) await within(Number.POSITIVE_INFINITY, this.attempt, signal);
+    if (this.#isConnecting) await unlessAborted(this.attempt, signal);
     signal?.throwIfAborted();
     if (this.state === "ready" && this.#link) return this.#link;
     throw this.#errorOf(`It is not connected, so nothing was sent. ${this.error ?? MCP_STATES[this.state]}`);

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { BoundedText } from "../output/cutter.ts";
 import type { OutputSink } from "../output/sink.ts";
+import { within } from "../system/waiting.ts";
 import { isReadingTerminal } from "./process-table.ts";
 import type { PtyShell, ShellRequest, Started } from "./pty-shell.ts";
 import type { TerminalFeed, Terminals } from "./terminals.ts";
@@ -90,7 +91,7 @@ export class Execution {
 
   /** Answers at once. A process that holds out is killed a moment later. */
   async stop(): Promise<void> {
-    await Promise.race([this.shell.end(), sleep(STOP_ANSWER_MS)]);
+    await within(STOP_ANSWER_MS, this.shell.end());
     this.close();
   }
 

@@ -3,6 +3,7 @@ import { resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { OutputSink } from "../output/sink.ts";
 import { displayPath, realPath } from "../system/real-path.ts";
+import { unlessAborted } from "../system/waiting.ts";
 import type { Environment, Variables } from "./environment.ts";
 import { Execution } from "./execution.ts";
 import type { Ledger } from "./ledger.ts";
@@ -11,7 +12,6 @@ import { loadCwd, saveCwd } from "./saved-cwd.ts";
 import { UNATTENDED } from "./shell-script.ts";
 import { type Exports, steeringVariables } from "./shell-state.ts";
 import type { Terminals } from "./terminals.ts";
-import { unlessAborted } from "./unless-aborted.ts";
 
 interface Options {
   project: string;
@@ -76,8 +76,13 @@ export class ShellSession {
     const request = { command, cwd, exports: this.#exports, takesInput: background || terminals !== undefined };
     // A shell that has been idle may turn out to be spent. A fresh one does not.
     for (let attempt = 0; attempt < 2; attempt++) {
-      const shell = await unlessAborted(this.#takeShell(), signal, (late) => late.end());
-      if (!shell) return undefined;
+      // Stop must answer even while a slow profile holds the shell up.
+      const opening = this.#takeShell();
+      const shell = await unlessAborted(opening, signal);
+      if (!shell || signal.aborted) {
+        opening.then((late) => late.end()).catch(() => {});
+        return undefined;
+      }
       const execution = await Execution.start(shell, request, sink, terminals).catch(async (error) => {
         await shell.end();
         throw error;

@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from "node:timers/promises";
+import { within } from "../system/waiting.ts";
 import { serveJobs } from "../system/worker-jobs.ts";
 import { PathIndex } from "./path-index.ts";
 
@@ -25,7 +25,7 @@ class Listing {
     const old = this.#index;
     if (old && (this.#making || performance.now() < this.#freshUntil)) return old;
     this.#making ??= this.#make();
-    return old ? Promise.race([this.#making, sleep(PATIENCE_MS, old)]) : this.#making;
+    return old ? ((await within(PATIENCE_MS, this.#making)) ?? old) : this.#making;
   }
 
   async #make(): Promise<PathIndex> {

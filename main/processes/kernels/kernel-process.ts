@@ -4,6 +4,7 @@ import type { Readable, Writable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Language } from "../../protocol/views/eval.ts";
 import { signal } from "../../system/process-identity.ts";
+import { within } from "../../system/waiting.ts";
 import { newestPid } from "../process-table.ts";
 import { INTERRUPT } from "./framing.ts";
 import type { Launched } from "./launch.ts";
@@ -58,14 +59,13 @@ export class KernelProcess {
 
   /** Ends the cell and the processes that it started. False when the kernel had to go with them. */
   async interrupt(): Promise<boolean> {
-    const answerWithin = (ms: number) => Promise.race([this.answer, sleep(ms, undefined, { ref: false })]);
     let answer: Answer | undefined;
     for (const name of ["SIGTERM", "SIGKILL"] as const) {
       if (!answer) this.#askToStop();
-      answer = await answerWithin(HEAD_START_MS);
+      answer = await within(HEAD_START_MS, this.answer);
       const children = await this.launched.tracked.descendants(this.#pidBeforeCell);
       for (const pid of children) signal(pid, name);
-      answer = await answerWithin(PATIENCE_MS);
+      answer = await within(PATIENCE_MS, this.answer);
       if (answer && children.length === 0) break;
       if (answer && name === "SIGTERM") await sleep(HEAD_START_MS);
     }
@@ -87,9 +87,9 @@ export class KernelProcess {
 
   #send(line: string): Promise<Answer> {
     this.#requests.write(`${line}\n`);
-    return new Promise((resolve) => {
-      this.#settle = resolve;
-    });
+    const { promise, resolve } = Promise.withResolvers<Answer>();
+    this.#settle = resolve;
+    return promise;
   }
 
   #receive(message: KernelMessage): void {
@@ -105,7 +105,7 @@ export class KernelProcess {
       (error: Error) => error.message,
     );
     await tracked.end();
-    await Promise.race([drained, sleep(DRAIN_MS, undefined, { ref: false })]);
+    await within(DRAIN_MS, drained);
     for (const stream of [output, ...tracked.child.stdio]) stream?.destroy();
     merger.end();
     // What stays goes with the ledger's folder.

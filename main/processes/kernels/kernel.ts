@@ -5,6 +5,7 @@ import type { Artifacts } from "../../output/artifacts.ts";
 import type { OutputLimits } from "../../output/limits.ts";
 import type { KernelSummary } from "../../protocol/methods/eval.ts";
 import { type Block, LANGUAGE_NAMES, type Language } from "../../protocol/views/eval.ts";
+import { within } from "../../system/waiting.ts";
 import type { Environment } from "../environment.ts";
 import type { Ledger } from "../ledger.ts";
 import { CellOutput } from "./cell-output.ts";
@@ -114,7 +115,7 @@ export class Kernel {
     if (!(process instanceof KernelProcess)) return process;
     if (signal.aborted) return { status: "interrupted", note: "Stopped by the user before it started" };
     this.#setState("busy");
-    const answer = await within(process.run(cell.code), cell.timeoutSeconds, signal);
+    const answer = await within(cell.timeoutSeconds * 1000, process.run(cell.code), signal);
     if (answer?.kind === "done") return { status: answer.failed ? "error" : "ok" };
     if (answer) return { status: "error", note: `${this.#name} ended (${answer.cause}). ${LOST}` };
 
@@ -127,9 +128,9 @@ export class Kernel {
   async #start(interpreter: Interpreter, signal: AbortSignal): Promise<KernelProcess | Ending> {
     const { language, directory, environment } = this.options;
     this.#setState("starting");
-    const variables = await within(environment.forChildren(), START_SECONDS, signal);
+    const variables = await within(START_SECONDS * 1000, environment.forChildren(), signal);
     const process = variables && this.#adopt(await launch({ ...this.options, interpreter, variables }), interpreter);
-    const answer = process && (await within(process.answer, START_SECONDS, signal));
+    const answer = process && (await within(START_SECONDS * 1000, process.answer, signal));
     if (process && answer?.kind === "done") {
       mkdirSync(directory, { recursive: true, mode: 0o700 });
       writeFileSync(this.#stateFile, "");
@@ -170,19 +171,4 @@ export class Kernel {
     this.#state = state;
     this.options.onChange();
   }
-}
-
-/** Undefined when the time runs out or the signal comes first. */
-function within<Value>(work: Promise<Value>, seconds: number, signal: AbortSignal): Promise<Value | undefined> {
-  return new Promise((resolve, reject) => {
-    const settle = (value?: Value) => {
-      clearTimeout(timer);
-      signal.removeEventListener("abort", giveUp);
-      resolve(value);
-    };
-    const giveUp = () => settle();
-    const timer = setTimeout(giveUp, signal.aborted ? 0 : seconds * 1000);
-    signal.addEventListener("abort", giveUp);
-    work.then(settle, reject);
-  });
 }

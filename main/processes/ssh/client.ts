@@ -1,12 +1,11 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type { BoundedText } from "../../output/cutter.ts";
 import type { OutputSink } from "../../output/sink.ts";
+import { unlessAborted, within } from "../../system/waiting.ts";
 import type { Environment } from "../environment.ts";
 import { type Execution, STOP_ANSWER_MS } from "../execution.ts";
 import { awaitForeground, type Ending } from "../foreground.ts";
 import type { Ledger } from "../ledger.ts";
 import type { Terminals } from "../terminals.ts";
-import { unlessAborted } from "../unless-aborted.ts";
 import { CAN_SHARE, Connection } from "./connection.ts";
 import { CHANGED_KEY, explainFailure } from "./failures.ts";
 import type { Route } from "./launch.ts";
@@ -89,10 +88,7 @@ async function runOn(connection: Connection, call: SshCall): Promise<SshOutcome>
   const script = new RemoteScript(call, call.route.attended);
   let waiting = true;
   const sink = call.newSink();
-  let onStart = () => {};
-  const started = new Promise<void>((resolve) => {
-    onStart = resolve;
-  });
+  const started = Promise.withResolvers<void>();
   const execution = await connection.run(script.line, sink, (output, shell) =>
     script.listen({
       output,
@@ -102,11 +98,11 @@ async function runOn(connection: Connection, call: SshCall): Promise<SshOutcome>
       onStart() {
         // Banners and what the profile printed are not the command's output.
         sink.take();
-        onStart();
+        started.resolve();
       },
     }),
   );
-  let ending = await awaitLogin(execution, call, started);
+  let ending = await awaitLogin(execution, call, started.promise);
   waiting = false;
   if (script.group === undefined) return giveUp(execution, ending, call);
   if (ending.kind === "released") ending = await watch(execution, call, { unattended: !call.route.attended });
@@ -126,7 +122,7 @@ async function settle(
   if (ending.kind === "exited" || !group) return { kind: "unknown" };
   const reached = connection.kill(group);
   if (ending.kind === "timed-out") return { kind: (await reached) ? "timed-out" : "unknown" };
-  await Promise.race([reached, sleep(STOP_ANSWER_MS)]);
+  await within(STOP_ANSWER_MS, reached);
   return { kind: "stopped" };
 }
 
