@@ -1,6 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
+import { attempt } from "../protocol/errors.ts";
 import { displayPath, isInside, realPath } from "../system/real-path.ts";
 import type { Finding, Policy } from "./finding.ts";
 import { foldPath, isSecretPath } from "./secrets.ts";
@@ -29,19 +30,11 @@ const LINKED_DOTFILES = [".bashrc", ".bash_profile", ".profile", ".zshrc", ".zsh
 
 /** Where `path` leads, or nothing if that cannot be told, as in a loop of links. */
 export function tryRealPath(base: string, path: string): string | undefined {
-  try {
-    return realPath(base, path);
-  } catch {
-    return undefined;
-  }
+  return attempt(() => realPath(base, path));
 }
 
 export function isFolder(path: string): boolean {
-  try {
-    return statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
-  } catch {
-    return false;
-  }
+  return attempt(() => statSync(path, { throwIfNoEntry: false })?.isDirectory()) ?? false;
 }
 
 export function judgeRead(policy: Policy, path: string): Finding {

@@ -1,6 +1,7 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import * as z from "zod";
+import { attempt } from "../protocol/errors.ts";
 
 const ranges = z.array(z.object({ start: z.int(), end: z.int() }));
 const tagRecord = z.object({
@@ -16,17 +17,9 @@ export type TagRecord = Omit<z.infer<typeof tagRecord>, "version">;
 /** What each tag stands for, one JSON line a view, so that tags keep their meaning across a resume. It holds no text. */
 export function readTagLog(file: string): TagRecord[] {
   if (!existsSync(file)) return [];
-  return readFileSync(file, "utf8")
-    .split("\n")
-    .filter(Boolean)
-    .flatMap((line) => {
-      try {
-        return tagRecord.parse(JSON.parse(line));
-      } catch {
-        // Torn by a crash, or from another version: its tag is unknown, and so refused.
-        return [];
-      }
-    });
+  const lines = readFileSync(file, "utf8").split("\n").filter(Boolean);
+  // A line may be torn by a crash, or from another version. Its tag is then unknown, and so refused.
+  return lines.flatMap((line) => attempt(() => tagRecord.parse(JSON.parse(line))) ?? []);
 }
 
 export function appendToTagLog(file: string, record: TagRecord): void {

@@ -10,7 +10,7 @@ import {
   writeSync,
 } from "node:fs";
 import { dirname } from "node:path";
-import { messageOf } from "../protocol/errors.ts";
+import { attempt, messageOf } from "../protocol/errors.ts";
 import { realPath } from "../system/real-path.ts";
 import { assertWritable, readBytes } from "./disk.ts";
 import { abandonedRecords, type FileWrite, flush, readRecord, writeRecord } from "./journal.ts";
@@ -52,11 +52,7 @@ const NOTHING = Buffer.alloc(0);
 
 /** Whether the path still leads to the same place, and to the same bytes. */
 export function isUnchanged({ path, before }: FileWrite): boolean {
-  try {
-    return realPath(path, path) === path && sameBytes(readBytes(path), before);
-  } catch {
-    return false;
-  }
+  return attempt(() => realPath(path, path) === path && sameBytes(readBytes(path), before)) ?? false;
 }
 
 function sameBytes(one: Buffer | undefined, other: Buffer | undefined): boolean {

@@ -2,6 +2,7 @@ import { execFile } from "node:child_process";
 import { readdirSync, readlinkSync } from "node:fs";
 import { setImmediate, setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
+import { attempt } from "../protocol/errors.ts";
 import { readProc, statusOf } from "../system/process-identity.ts";
 
 export interface ProcessRow {
@@ -86,9 +87,5 @@ const READ_SYSCALL = process.arch === "arm64" ? "63" : "0";
 export function isReadingTerminal(pid: number): boolean {
   const [call, descriptor] = readProc(`${pid}/syscall`).split(" ");
   if (call !== READ_SYSCALL) return false;
-  try {
-    return /^\/dev\/(tty|pts\/)/.test(readlinkSync(`/proc/${pid}/fd/${Number(descriptor)}`));
-  } catch {
-    return false;
-  }
+  return /^\/dev\/(tty|pts\/)/.test(attempt(() => readlinkSync(`/proc/${pid}/fd/${Number(descriptor)}`)) ?? "");
 }

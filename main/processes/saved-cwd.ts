@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
+import { attempt } from "../protocol/errors.ts";
 
 // After a restart the model still believes that it is where it last went. Variables are not saved: they may be secret.
 const FILE = "shell.json";
@@ -8,11 +9,7 @@ const FILE = "shell.json";
 const saved = z.object({ version: z.literal(1), cwd: z.string().min(1) });
 
 export function loadCwd(directory: string): string | undefined {
-  try {
-    return saved.parse(JSON.parse(readFileSync(join(directory, FILE), "utf8"))).cwd;
-  } catch {
-    return undefined;
-  }
+  return attempt(() => saved.parse(JSON.parse(readFileSync(join(directory, FILE), "utf8"))).cwd);
 }
 
 export function saveCwd(directory: string, cwd: string): void {

@@ -1,4 +1,4 @@
-import { UsageError } from "../protocol/errors.ts";
+import { attempt, UsageError } from "../protocol/errors.ts";
 import type { ProviderSummary } from "../protocol/methods/providers.ts";
 import { PRESETS } from "../protocol/presets.ts";
 import type { ProviderSettings } from "../protocol/settings/providers.ts";
@@ -74,11 +74,7 @@ export class ProviderDirectory {
 
   /** The address is part of the name, so a stored key is never found for another server. Missing for a broken address. */
   secretName(id: string, settings: ProviderSettings): string | undefined {
-    try {
-      return `provider ${id} ${this.baseUrl(id, settings).replace(/\/v1$/, "")}`;
-    } catch {
-      return undefined;
-    }
+    return attempt(() => `provider ${id} ${this.baseUrl(id, settings).replace(/\/v1$/, "")}`);
   }
 
   baseUrl(id: string, settings: ProviderSettings): string {

@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { attempt } from "../protocol/errors.ts";
 import type { ContentPart, ImagePart, ToolCall } from "../protocol/messages.ts";
 import type { ModelMessage, ModelRequest } from "./provider.ts";
 
@@ -56,12 +57,7 @@ export function wireCall(call: ToolCall): { name: string; arguments: string } {
 }
 
 function isJsonObject(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return text.trimStart().startsWith("{");
-  } catch {
-    return false;
-  }
+  return text.trimStart().startsWith("{") && attempt(() => JSON.parse(text)) !== undefined;
 }
 
 export function joinText(content: ContentPart[]): string {

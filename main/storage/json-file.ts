@@ -1,6 +1,6 @@
 import { basename, dirname, join } from "node:path";
 import * as z from "zod";
-import { messageOf } from "../protocol/errors.ts";
+import { attempt, messageOf } from "../protocol/errors.ts";
 import { readIfPresent, saveAtomically } from "../system/files.ts";
 import { withLock } from "../system/lock.ts";
 
@@ -43,10 +43,6 @@ export class JsonFile<Data> {
 /** For what can be asked for again. One that is damaged counts as empty, so it stops no turn. */
 export class ReplaceableJsonFile<Data> extends JsonFile<Data> {
   override read(): Data {
-    try {
-      return super.read();
-    } catch {
-      return this.empty;
-    }
+    return attempt(() => super.read()) ?? this.empty;
   }
 }

@@ -2,7 +2,7 @@ import { existsSync, readdirSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { basename, join, relative, sep } from "node:path";
 import * as z from "zod";
-import { UsageError } from "../protocol/errors.ts";
+import { attempt, UsageError } from "../protocol/errors.ts";
 import { isInside, realPath } from "../system/real-path.ts";
 import { JsonFile } from "./json-file.ts";
 
@@ -41,7 +41,8 @@ export class WorktreeStore {
   list(): Worktree[] {
     const records = join(this.#root(), "records");
     const names = existsSync(records) ? readdirSync(records).filter((name) => name.endsWith(".json")) : [];
-    return names.flatMap((name) => unlessDamaged(() => this.#find(basename(name, ".json"))) ?? []);
+    // One damaged record must not take the list down. A turn in that worktree reports it.
+    return names.flatMap((name) => attempt(() => this.#find(basename(name, ".json"))) ?? []);
   }
 
   get(name: string): Worktree {
@@ -89,16 +90,7 @@ export class WorktreeStore {
 
 /** The project that work in `folder` belongs to: the folder itself, unless it is in one of Belay's worktrees. */
 export function projectOf(home: string, folder: string): string {
-  return unlessDamaged(() => new WorktreeStore(home).at(folder))?.project ?? folder;
-}
-
-/** One damaged record must not take the lists down. A turn in that worktree reports it. */
-function unlessDamaged(find: () => Worktree | undefined): Worktree | undefined {
-  try {
-    return find();
-  } catch {
-    return undefined;
-  }
+  return attempt(() => new WorktreeStore(home).at(folder))?.project ?? folder;
 }
 
 /** What the commands and terminals in a worktree are told about it. */

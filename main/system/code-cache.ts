@@ -2,6 +2,7 @@ import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync
 import Module, { createRequire } from "node:module";
 import { basename, dirname, join } from "node:path";
 import { Script } from "node:vm";
+import { attempt } from "../protocol/errors.ts";
 import { appFile } from "./app-files.ts";
 
 /**
@@ -38,14 +39,6 @@ export function enableCodeCache(home: string): void {
     uncached.clear();
   }
 
+  // Without the cache Belay only starts more slowly, so no failure of it is worth reporting.
   process.once("exit", () => attempt(save));
-}
-
-/** Without the cache Belay only starts more slowly, so no failure of it is worth reporting. */
-function attempt<Result>(work: () => Result): Result | undefined {
-  try {
-    return work();
-  } catch {
-    return undefined;
-  }
 }

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { codeOf } from "../protocol/errors.ts";
+import { attempt, codeOf } from "../protocol/errors.ts";
 
 /** `PID-START`. The start time, where the system gives it cheaply, tells a process from a later one with its pid. */
 export function identityOf(pid: number): string {
@@ -34,9 +34,5 @@ export function statusOf(pid: number): string[] | undefined {
 
 /** Empty when the process has gone, or is not ours to read. */
 export function readProc(path: string): string {
-  try {
-    return readFileSync(`/proc/${path}`, "utf8");
-  } catch {
-    return "";
-  }
+  return attempt(() => readFileSync(`/proc/${path}`, "utf8")) ?? "";
 }

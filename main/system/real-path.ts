@@ -1,7 +1,7 @@
 import { readlinkSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
-import { codeOf } from "../protocol/errors.ts";
+import { attempt, codeOf } from "../protocol/errors.ts";
 
 /** Where `path` really leads from `base`, also when its last parts, or the target of a link, do not exist yet. */
 export function realPath(base: string, path: string): string {
@@ -20,17 +20,9 @@ function follow(path: string, links: number): string {
   }
   const parent = follow(dirname(path), links);
   const candidate = join(parent, basename(path));
-  const target = linkTarget(candidate);
+  const target = attempt(() => readlinkSync(candidate));
   if (target === undefined) return resolve(candidate);
   return follow(isAbsolute(target) ? target : parent + sep + target, links + 1);
-}
-
-function linkTarget(path: string): string | undefined {
-  try {
-    return readlinkSync(path);
-  } catch {
-    return undefined;
-  }
 }
 
 /** Whether `path` is `folder` or lies below it. Both are real paths. */

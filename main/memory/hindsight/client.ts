@@ -1,7 +1,7 @@
 import { appendFile, mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import * as z from "zod";
-import { codeOf, messageOf, UsageError } from "../../protocol/errors.ts";
+import { attempt, codeOf, messageOf, UsageError } from "../../protocol/errors.ts";
 import { expandVariables } from "../../providers/directory.ts";
 import { parseAddress } from "../../providers/endpoint.ts";
 import { createFetch, type Init } from "../../providers/transport.ts";
@@ -59,11 +59,7 @@ export class HindsightClient {
 
   /** The same, or as it is written if that is no address. */
   get address(): string {
-    try {
-      return this.url;
-    } catch {
-      return this.services.settings().hindsight.apiUrl;
-    }
+    return attempt(() => this.url) ?? this.services.settings().hindsight.apiUrl;
   }
 
   async token(): Promise<string | undefined> {

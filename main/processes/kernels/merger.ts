@@ -1,4 +1,5 @@
 import { randomBytes } from "node:crypto";
+import { attempt } from "../../protocol/errors.ts";
 import { NUMBER_DIGITS } from "./framing.ts";
 import { type KernelMessage, kernelMessage } from "./messages.ts";
 
@@ -83,9 +84,5 @@ export class Merger {
 
 /** Undefined for a message that an interrupt cut short. */
 function parse(json: string): KernelMessage | undefined {
-  try {
-    return kernelMessage.parse(JSON.parse(json));
-  } catch {
-    return undefined;
-  }
+  return attempt(() => kernelMessage.parse(JSON.parse(json)));
 }

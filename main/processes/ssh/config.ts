@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { globSync } from "tinyglobby";
+import { attempt } from "../../protocol/errors.ts";
 import type { SshHost } from "../../protocol/methods/ssh.ts";
 import { type SshHostSettings, sshHostName } from "../../protocol/settings/ssh.ts";
 
@@ -52,11 +53,7 @@ function aliasesIn(config: ConfigLine[]): string[] {
 }
 
 function linesOf(path: string): string[] {
-  try {
-    return readFileSync(path, "utf8").split(/\r?\n/);
-  } catch {
-    return [];
-  }
+  return attempt(() => readFileSync(path, "utf8").split(/\r?\n/)) ?? [];
 }
 
 function valuesOf(text: string): string[] {
