@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hashOf } from "../system/hash.ts";
 import { type Encoding, UTF8 } from "./encoding.ts";
 
 /** One version of a text file: its exact bytes, and where each line lies in them. Lines count from 0. */
@@ -31,7 +31,7 @@ export class TextFile {
   }
 
   get hash(): string {
-    this.#hash ??= createHash("sha256").update(this.bytes).digest("base64url");
+    this.#hash ??= hashOf(this.bytes);
     return this.#hash;
   }
 

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hashOf } from "../system/hash.ts";
 import type { Catalog, ServerPrompt, ServerTool } from "./catalog.ts";
 import type { Server } from "./server.ts";
 
@@ -62,10 +62,7 @@ export function claimName(taken: Set<string>, server: string, item: string): str
   const plain = `mcp__${server}_${item}`.replace(/[^\w-]/g, "_");
   let name = plain;
   for (let round = 0; name.length > MAX_NAME || taken.has(name); round++) {
-    const hash = createHash("sha256")
-      .update(JSON.stringify([server, item, round]))
-      .digest("hex");
-    name = `${plain.slice(0, MAX_NAME - 9)}_${hash.slice(0, 8)}`;
+    name = `${plain.slice(0, MAX_NAME - 9)}_${hashOf(JSON.stringify([server, item, round]), 8)}`;
   }
   taken.add(name);
   return name;

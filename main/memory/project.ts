@@ -1,9 +1,9 @@
-import { createHash } from "node:crypto";
 import { basename } from "node:path";
 import { inMainCheckout } from "../git/head.ts";
+import { hashOf } from "../system/hash.ts";
 
 export function digest(text: string): string {
-  return createHash("sha256").update(text).digest("hex").slice(0, 16);
+  return hashOf(text, 16);
 }
 
 /** Names a project in folders, banks and tags. Worktrees share it; two folders of one name do not. */

@@ -1,6 +1,6 @@
-import { createHash } from "node:crypto";
 import { attempt } from "../protocol/errors.ts";
 import type { ContentPart, ImagePart, ToolCall } from "../protocol/messages.ts";
+import { hashOf } from "../system/hash.ts";
 import type { ModelMessage, ModelRequest } from "./provider.ts";
 
 /** Stands in where an API refuses empty content. */
@@ -45,7 +45,7 @@ export function createBodyEncoder<Item>(
 
 /** An id from another provider that this one would refuse is replaced, the same way for a call and its result. */
 export function wireCallId(id: string, allowed: RegExp): string {
-  return allowed.test(id) ? id : `call_${createHash("sha256").update(id).digest("hex").slice(0, 32)}`;
+  return allowed.test(id) ? id : `call_${hashOf(id, 32)}`;
 }
 
 /** A model can invent a name or write arguments that no API takes back. The call's result says what was wrong. */

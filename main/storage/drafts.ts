@@ -1,9 +1,10 @@
-import { createHash, randomUUID } from "node:crypto";
+import { randomUUID } from "node:crypto";
 import { readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { codeOf, UsageError } from "../protocol/errors.ts";
 import { type Draft, draft } from "../protocol/methods/composer.ts";
 import { saveAtomically } from "../system/files.ts";
+import { hashOf } from "../system/hash.ts";
 import { JsonFile } from "./json-file.ts";
 
 const EMPTY: Draft = { text: "", attachments: [] };
@@ -61,7 +62,7 @@ export class DraftStore {
   }
 
   #pathOf(key: string): string {
-    return join(this.#folder, `${createHash("sha256").update(key).digest("hex").slice(0, 32)}.json`);
+    return join(this.#folder, `${hashOf(key, 32)}.json`);
   }
 
   #fileOf(key: string): JsonFile<Draft> {

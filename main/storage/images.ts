@@ -1,14 +1,14 @@
-import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { ImagePart } from "../protocol/messages.ts";
+import { hashOf } from "../system/hash.ts";
 
 /** A conversation's images, beside its log and named by their hash. */
 export class Images {
   constructor(private readonly directory: string) {}
 
   save(mediaType: ImagePart["mediaType"], bytes: Uint8Array): ImagePart {
-    const id = createHash("sha256").update(bytes).digest("hex");
+    const id = hashOf(bytes);
     const path = join(this.directory, id);
     mkdirSync(this.directory, { recursive: true, mode: 0o700 });
     writeFileSync(`${path}.new`, bytes, { mode: 0o600 });

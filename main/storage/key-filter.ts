@@ -1,7 +1,7 @@
-import { createHash } from "node:crypto";
 import { HIDDEN } from "../protocol/methods/settings.ts";
 import { isObject, mapScalars } from "../protocol/settings/fields.ts";
 import { type Settings, settingsRoot } from "../protocol/settings/index.ts";
+import { hashOf } from "../system/hash.ts";
 
 /** Anything shorter is a placeholder such as `ollama`, and would match ordinary text. */
 const SHORTEST_KEY = 12;
@@ -52,7 +52,7 @@ function startOfUnfinished(text: string, key: string): number {
 }
 
 function markFor(key: string): string {
-  return `[hidden key ${createHash("sha256").update(key).digest("hex").slice(0, 4)}]`;
+  return `[hidden key ${hashOf(key, 4)}]`;
 }
 
 /** Walking the settings would cost more than the rest of a step. */

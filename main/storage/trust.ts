@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
@@ -6,6 +5,7 @@ import * as z from "zod";
 import { configuredGitHelpers } from "../approval/shell/git-helpers.ts";
 import type { Configured, TrustStatus } from "../protocol/methods/projects.ts";
 import { HIDDEN } from "../protocol/methods/settings.ts";
+import { hashOf } from "../system/hash.ts";
 import { ReplaceableJsonFile } from "./json-file.ts";
 import { projectOf } from "./worktrees.ts";
 
@@ -38,7 +38,7 @@ export class TrustStore {
 
   status(project: string): TrustStatus {
     const configured = configuredIn(project);
-    const fingerprint = createHash("sha256").update(JSON.stringify(configured)).digest("hex");
+    const fingerprint = hashOf(JSON.stringify(configured));
     const answer = this.#file.read()[project];
     const stands = answer?.trusted ? "trusted" : "declined";
     const lapsed = answer?.trusted ? "changed" : "unasked";
