@@ -13,7 +13,7 @@ import {
 import { join } from "node:path";
 import { promisify } from "node:util";
 import * as z from "zod";
-import { codeOf } from "../protocol/errors.ts";
+import { isRunning } from "../system/process-identity.ts";
 
 export interface FileWrite {
   /** A real path. */
@@ -58,14 +58,6 @@ export function abandonedRecords(journal: string): string[] {
   return readdirSync(journal)
     .filter((name) => /^\d+-[\da-f-]+$/.test(name) && !isRunning(Number.parseInt(name, 10)))
     .map((name) => join(journal, name));
-}
-
-function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return codeOf(error) === "EPERM";
-  }
 }
 
 /** A record that was cut short holds no writes: none starts before its record is whole. */

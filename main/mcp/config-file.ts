@@ -1,12 +1,9 @@
-import { statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { detectEncoding } from "../editing/encoding.ts";
 import { messageOf, UsageError } from "../protocol/errors.ts";
-import { readIfPresent, saveAtomically } from "../system/files.ts";
+import { readConfigFile, saveAtomically } from "../system/files.ts";
 import { withLock } from "../system/lock.ts";
 import { type Config, parseConfig } from "./config.ts";
-
-const MAX_BYTES = 1024 * 1024;
 
 /** One mcp.json or .mcp.json. */
 export class ConfigFile {
@@ -41,9 +38,8 @@ export class ConfigFile {
   }
 
   async #load() {
-    const stats = statSync(this.path, { throwIfNoEntry: false });
-    if (stats && (!stats.isFile() || stats.size > MAX_BYTES)) throw new Error("it must be a file of at most 1 MiB");
-    const bytes = readIfPresent(this.path) ?? Buffer.alloc(0);
+    const saved = readConfigFile(this.path);
+    const bytes = saved ?? Buffer.alloc(0);
     const encoding = await detectEncoding(bytes);
     if (!encoding) throw new Error("it is not text. Save it as UTF-8");
     const text = encoding.decode(bytes.subarray(encoding.bom.length));
@@ -52,6 +48,6 @@ export class ConfigFile {
       if (encoding.decode(body) !== edited) throw new Error(`${encoding.name} cannot hold this text. Save it as UTF-8`);
       return Buffer.concat([encoding.bom, body]);
     };
-    return { text, encode, exists: stats !== undefined };
+    return { text, encode, exists: saved !== undefined };
   }
 }

@@ -1,10 +1,10 @@
 import type { ChildProcess } from "node:child_process";
 import { once } from "node:events";
-import { statSync } from "node:fs";
 import { type JSONRPCMessage, ReadBuffer, serializeMessage, type Transport } from "@modelcontextprotocol/client";
 import { spawn } from "cross-spawn";
 import type { Ledger, Tracked } from "../processes/ledger.ts";
 import { codeOf, UsageError } from "../protocol/errors.ts";
+import { isFolder } from "../system/files.ts";
 import type { StdioTarget } from "./config.ts";
 import { MAX_MESSAGE_MIB, TOO_LARGE } from "./size-limit.ts";
 
@@ -30,8 +30,7 @@ export class StdioTransport implements Transport {
 
   async start(): Promise<void> {
     const { command, args, env, cwd } = this.target;
-    if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory())
-      throw new UsageError(`Its folder ${cwd} does not exist.`);
+    if (!isFolder(cwd)) throw new UsageError(`Its folder ${cwd} does not exist.`);
     // Detached, so that Ctrl+C in a terminal reaches Belay alone, which then ends the server in good order.
     const options = { cwd, detached: process.platform !== "win32", windowsHide: true };
     this.#process = this.ledger.track((mark) => spawn(command, args, { ...options, env: { ...env, ...mark } }));

@@ -1,7 +1,7 @@
-import { renameSync, writeFileSync } from "node:fs";
 import { readdir, readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
 import * as z from "zod";
+import { replaceFile } from "../system/files.ts";
 import { isAlive } from "../system/process-identity.ts";
 import { endTree, type Tree } from "./process-tree.ts";
 
@@ -14,9 +14,7 @@ const record = z.object({
 });
 
 export function writeRecord(folder: string, trees: Tree[]): void {
-  const path = join(folder, FILE);
-  writeFileSync(`${path}.new`, JSON.stringify({ version: 1, trees }));
-  renameSync(`${path}.new`, path);
+  replaceFile(join(folder, FILE), JSON.stringify({ version: 1, trees }));
 }
 
 async function readRecord(folder: string): Promise<Tree[]> {

@@ -1,7 +1,7 @@
-import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { OutputSink } from "../output/sink.ts";
+import { isFolder } from "../system/files.ts";
 import { displayPath, realPath } from "../system/real-path.ts";
 import { unlessAborted } from "../system/waiting.ts";
 import type { Environment, Variables } from "./environment.ts";
@@ -47,7 +47,7 @@ export class ShellSession {
   folderFor(requested: string | undefined): string {
     const { project } = this.options;
     const folder = realPath(project, requested ?? this.#cwd);
-    if (statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return folder;
+    if (isFolder(folder)) return folder;
     if (requested !== undefined || this.#cwd === project) throw new Error(`There is no folder ${folder}.`);
     // Running somewhere else unannounced could do harm.
     this.#moveTo(project);

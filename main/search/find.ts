@@ -7,7 +7,7 @@ import {
   below,
   globMatcher,
   hasWildcards,
-  isFolder,
+  leadsToFolder,
   type Place,
   placeOf,
   relativeOf,
@@ -37,7 +37,7 @@ export function locateFind(project: string, path: string, pattern: string): Plac
 }
 
 export async function find({ place, pattern, withIgnored, limits, signal }: FindRequest): Promise<Reading> {
-  if (!isFolder(place)) throw new Error(`${place.name} is a file. Give a folder as the path.`);
+  if (!leadsToFolder(place)) throw new Error(`${place.name} is a file. Give a folder as the path.`);
   // Not ripgrep's --glob: what that matches is no longer ignored.
   const matches = matcherFor(pattern.normalize());
   const found: string[] = [];

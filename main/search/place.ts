@@ -1,10 +1,11 @@
-import { existsSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import picomatch from "picomatch";
 import { targetOf } from "../editing/change.ts";
 import { statFile } from "../editing/disk.ts";
 import type { Target } from "../editing/view.ts";
 import { repositoryRoot } from "../git/head.ts";
+import { isFolder } from "../system/files.ts";
 import { realPath } from "../system/real-path.ts";
 
 /** The file or folder that a search or a find starts from. */
@@ -41,8 +42,9 @@ export function placeOf(project: string, spelling: string): Place {
   return { ...targetOf(project, base), includes: globMatcher(base ? `./${glob}` : glob) };
 }
 
-export function isFolder({ path, name }: Target): boolean {
-  if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) return true;
+/** False for a regular file. Anything else is refused. */
+export function leadsToFolder({ path, name }: Target): boolean {
+  if (isFolder(path)) return true;
   if (!statFile(path, name)) throw new Error(`${name} does not exist.`);
   return false;
 }

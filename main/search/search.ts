@@ -10,7 +10,7 @@ import { fillPage } from "../editing/view.ts";
 import { messageOf } from "../protocol/errors.ts";
 import { count } from "../protocol/text.ts";
 import { type FileMatches, MAX_HITS, matchFolder, matchLargeFile, matchText, type Query } from "./matches.ts";
-import { below, isFolder, type Place } from "./place.ts";
+import { below, leadsToFolder, type Place } from "./place.ts";
 import { PatternError } from "./ripgrep.ts";
 
 export interface SearchRequest {
@@ -46,7 +46,7 @@ export async function search(request: SearchRequest): Promise<Reading> {
 }
 
 async function searchAsAsked(request: SearchRequest): Promise<Reading> {
-  const { files, notes } = await (isFolder(request.place) ? inFolder(request) : inFile(request));
+  const { files, notes } = await (leadsToFolder(request.place) ? inFolder(request) : inFile(request));
   const hits = files.reduce((sum, { lines }) => sum + lines.length, 0);
   const shown = hits === 0 ? [explainMiss(request.query)] : await showFiles(request, files, hits);
   const total = files.some(({ lines }) => lines.length > MAX_HITS)

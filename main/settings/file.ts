@@ -1,10 +1,9 @@
-import { readFileSync, statSync } from "node:fs";
-import { codeOf, messageOf } from "../protocol/errors.ts";
+import { messageOf } from "../protocol/errors.ts";
 import type { Settings } from "../protocol/settings/index.ts";
+import { readConfigFile } from "../system/files.ts";
 import { type ParsedSettings, parseSettings } from "./parse.ts";
 import { decodeSettings } from "./text.ts";
 
-const MAX_BYTES = 1024 * 1024;
 const NOTHING = Buffer.alloc(0);
 
 export type UsableSettings = ParsedSettings & { settings: Settings };
@@ -37,13 +36,6 @@ export class SettingsFile {
   }
 
   bytes(): Buffer | undefined {
-    try {
-      const stats = statSync(this.path, { throwIfNoEntry: false });
-      if (stats && (!stats.isFile() || stats.size > MAX_BYTES)) throw new Error("it must be a file of at most 1 MiB");
-      return stats && readFileSync(this.path);
-    } catch (error) {
-      if (codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR") return undefined;
-      throw error;
-    }
+    return readConfigFile(this.path);
   }
 }

@@ -1,6 +1,7 @@
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { ImagePart } from "../protocol/messages.ts";
+import { replaceFile } from "../system/files.ts";
 import { hashOf } from "../system/hash.ts";
 
 /** A conversation's images, beside its log and named by their hash. */
@@ -9,10 +10,8 @@ export class Images {
 
   save(mediaType: ImagePart["mediaType"], bytes: Uint8Array): ImagePart {
     const id = hashOf(bytes);
-    const path = join(this.directory, id);
     mkdirSync(this.directory, { recursive: true, mode: 0o700 });
-    writeFileSync(`${path}.new`, bytes, { mode: 0o600 });
-    renameSync(`${path}.new`, path);
+    replaceFile(join(this.directory, id), bytes);
     return { type: "image", mediaType, id };
   }
 

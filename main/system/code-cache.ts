@@ -1,9 +1,10 @@
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import Module, { createRequire } from "node:module";
 import { basename, dirname, join } from "node:path";
 import { Script } from "node:vm";
 import { attempt } from "../protocol/errors.ts";
 import { appFile } from "./app-files.ts";
+import { replaceFile } from "./files.ts";
 
 /**
  * Keeps V8's compiled form of the bundle's chunks between runs, which halves the time to start.
@@ -31,11 +32,7 @@ export function enableCodeCache(home: string): void {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     const current = new Set(readdirSync(bundle));
     for (const name of readdirSync(folder)) if (!current.has(name)) rmSync(join(folder, name), { force: true });
-    for (const [name, script] of uncached) {
-      const draft = join(folder, `${process.pid}.new`);
-      writeFileSync(draft, script.createCachedData());
-      renameSync(draft, join(folder, name));
-    }
+    for (const [name, script] of uncached) replaceFile(join(folder, name), script.createCachedData());
     uncached.clear();
   }
 

@@ -1,4 +1,4 @@
-import { existsSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import * as z from "zod";
 import description from "../../resources/prompts/read.md?raw";
@@ -17,6 +17,7 @@ import {
 import { parseSelection } from "../editing/selector.ts";
 import type { Artifacts } from "../output/artifacts.ts";
 import type { Settings } from "../protocol/settings/index.ts";
+import { isFolder } from "../system/files.ts";
 import { lookPlan } from "./look-plan.ts";
 
 const input = z.object({ path: z.string() });
@@ -52,7 +53,7 @@ export function createReadTool(
 }
 
 async function read(workspace: Workspace, request: ReadRequest, takesImages: boolean): Promise<Reading & ToolOutput> {
-  if (statSync(request.path, { throwIfNoEntry: false })?.isDirectory()) return readFolder(request);
+  if (isFolder(request.path)) return readFolder(request);
   const image = isImagePath(request.path) ? await readImage(request) : undefined;
   if (!image) return readText(request, workspace.snapshots);
   const { detail, ...picture } = image;
