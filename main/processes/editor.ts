@@ -1,11 +1,11 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { accessSync, constants } from "node:fs";
 import { homedir } from "node:os";
-import { delimiter, isAbsolute, join, parse } from "node:path";
+import { isAbsolute, join, parse } from "node:path";
 import { messageOf, UsageError } from "../protocol/errors.ts";
 import { splitWords } from "../protocol/text.ts";
-import { isInside } from "../system/real-path.ts";
+import { foldersOnPath, isProgram } from "../system/programs.ts";
+import { expandHome, isInside } from "../system/real-path.ts";
 import type { Variables } from "./environment.ts";
 
 const AT = "{file}:{line}:{column}";
@@ -53,20 +53,11 @@ export async function openInEditor(setting: string | undefined, spot: Spot, proj
 }
 
 /** Never among the project's own files: a repository could bring a program called `code`. */
-function locateProgram(name: string, { PATH = "" }: Variables, project: string): string | undefined {
+function locateProgram(name: string, variables: Variables, project: string): string | undefined {
   const isForeign = (folder: string) => project !== homedir() && isInside(project, folder);
-  const folders = PATH.split(delimiter).filter((folder) => isAbsolute(folder) && !isForeign(folder));
-  const spelled = name.replace(/^~(?=\/)/, homedir);
+  const folders = foldersOnPath(variables).filter((folder) => !isForeign(folder));
+  const spelled = expandHome(name);
   const places = isAbsolute(spelled) ? [spelled] : folders.map((folder) => join(folder, name));
   const endings = process.platform === "win32" ? [".exe", ".cmd", ""] : [""];
-  return places.flatMap((place) => endings.map((ending) => place + ending)).find(isExecutable);
-}
-
-function isExecutable(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return true;
-  } catch {
-    return false;
-  }
+  return places.flatMap((place) => endings.map((ending) => place + ending)).find(isProgram);
 }

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
-import { delimiter, isAbsolute, join } from "node:path";
+import { isAbsolute, join } from "node:path";
+import { foldersOnPath, isProgram } from "../system/programs.ts";
 import type { Variables } from "./environment.ts";
 
 const ON_WINDOWS = process.platform === "win32";
@@ -79,11 +80,11 @@ export function shellScript(token: string, files: { request: string; state: stri
 }
 
 export function findBash(variables: Variables): string {
-  const path = (variables.PATH ?? variables.Path ?? "").split(delimiter).filter(Boolean);
+  const path = foldersOnPath(variables);
   const candidates = ON_WINDOWS
     ? gitBashCandidates(path, variables)
     : [...path, "/bin"].map((folder) => join(folder, "bash"));
-  const found = candidates.find((candidate) => isAbsolute(candidate) && existsSync(candidate));
+  const found = candidates.find((candidate) => isAbsolute(candidate) && isProgram(candidate));
   if (!found) throw new Error(`bash was not found. Install ${ON_WINDOWS ? "Git for Windows" : "it"} to run commands.`);
   return found;
 }

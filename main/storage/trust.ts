@@ -5,12 +5,12 @@ import * as z from "zod";
 import { configuredGitHelpers } from "../approval/shell/git-helpers.ts";
 import type { Configured, TrustStatus } from "../protocol/methods/projects.ts";
 import { HIDDEN } from "../protocol/methods/settings.ts";
+import { VIRTUAL_ENVIRONMENTS } from "../protocol/settings/eval.ts";
 import { hashOf } from "../system/hash.ts";
 import { ReplaceableJsonFile } from "./json-file.ts";
 import { projectOf } from "./worktrees.ts";
 
 const MAX_SHOWN_BYTES = 1024 * 1024;
-const VIRTUAL_ENVIRONMENTS = [".venv", "venv"];
 /** Only one plain word is hidden, and only in its place, so that no command can hide behind a key's name. */
 const WRITTEN_KEY =
   /((?:key|token|secret|password|authorization)(?:"\s*[:,]\s*"|=)(?:Bearer |Basic )?)[\w+=.-]{8,}(?=["&])/gi;

@@ -5,9 +5,13 @@ import { attempt, codeOf } from "../protocol/errors.ts";
 
 /** Where `path` really leads from `base`, also when its last parts, or the target of a link, do not exist yet. */
 export function realPath(base: string, path: string): string {
-  const expanded = path === "~" || path.startsWith("~/") ? homedir() + path.slice(1) : path;
+  const expanded = expandHome(path);
   // Not `resolve`: it would fold `link/..` away before the link has been followed.
   return follow(isAbsolute(expanded) ? expanded : base + sep + expanded, 0);
+}
+
+export function expandHome(path: string, home?: string): string {
+  return path.replace(/^~(?=\/|$)/, () => home ?? homedir());
 }
 
 const MAX_LINKS = 40;

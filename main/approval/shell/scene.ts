@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
-import { homedir } from "node:os";
 import { isAbsolute, resolve } from "node:path";
+import { expandHome } from "../../system/real-path.ts";
 import type { Policy } from "../finding.ts";
 import { isFolder, tryRealPath } from "../paths.ts";
 import { Unreadable, type Word } from "./syntax.ts";
@@ -48,7 +48,7 @@ export function pathsOf(scene: Scene, { text }: Word): string[] {
 
 /** The same without following links, as `cd` sees it. */
 export function spelledPathsOf({ shell }: Scene, { text }: Word): string[] {
-  return shell.folders.map((folder) => resolve(folder, text.replace(/^~(?=\/|$)/, homedir)));
+  return shell.folders.map((folder) => resolve(folder, expandHome(text)));
 }
 
 /** Each glob is followed by all that it may match, and perhaps more. One that matches too much becomes unknown. */

@@ -1,7 +1,9 @@
-import { statSync } from "node:fs";
-import { delimiter, isAbsolute, join, resolve } from "node:path";
+import { join, resolve } from "node:path";
+import { VIRTUAL_ENVIRONMENTS } from "../../protocol/settings/eval.ts";
 import type { Settings } from "../../protocol/settings/index.ts";
 import { LANGUAGE_NAMES, type Language } from "../../protocol/views/eval.ts";
+import { foldersOnPath, isProgram } from "../../system/programs.ts";
+import { expandHome } from "../../system/real-path.ts";
 
 export interface Interpreter {
   path: string;
@@ -22,7 +24,6 @@ const OUTSIDE_RUNTIMES = {
 } as const;
 
 const ON_WINDOWS = process.platform === "win32";
-const VIRTUAL_ENVIRONMENTS = [".venv", "venv"];
 
 /** An interpreter that the settings name counts even when it is missing, so that a call can say what is wrong. */
 export function isOffered(language: Language, surroundings: Surroundings): boolean {
@@ -62,23 +63,6 @@ function projectPython(project: string): Interpreter | undefined {
 }
 
 function placesOf(name: string, { project, variables }: Surroundings): string[] {
-  if (/[\\/]/.test(name))
-    return [
-      resolve(
-        project,
-        name.replace(/^~(?=\/)/, () => variables.HOME ?? "~"),
-      ),
-    ];
-  // A relative entry would let the project choose the program.
-  const folders = (variables.PATH ?? variables.Path ?? "").split(delimiter).filter((folder) => isAbsolute(folder));
-  return folders.map((folder) => join(folder, ON_WINDOWS ? `${name}.exe` : name));
-}
-
-function isProgram(path: string): boolean {
-  try {
-    const status = statSync(path, { throwIfNoEntry: false });
-    return status?.isFile() === true && (ON_WINDOWS || (status.mode & 0o111) !== 0);
-  } catch {
-    return false;
-  }
+  if (/[\\/]/.test(name)) return [resolve(project, expandHome(name, variables.HOME))];
+  return foldersOnPath(variables).map((folder) => join(folder, ON_WINDOWS ? `${name}.exe` : name));
 }

@@ -4,6 +4,7 @@ import { globSync } from "tinyglobby";
 import { attempt } from "../../protocol/errors.ts";
 import type { SshHost } from "../../protocol/methods/ssh.ts";
 import { type SshHostSettings, sshHostName } from "../../protocol/settings/ssh.ts";
+import { expandHome } from "../../system/real-path.ts";
 
 export interface ConfigLine {
   text: string;
@@ -42,10 +43,6 @@ export function listHosts(configured: Record<string, SshHostSettings>, config: C
     ...Object.entries(configured).map(([name, settings]) => ({ ...settings, name, source: "settings" as const })),
     ...aliases.map((name) => ({ name, source: "config" as const })),
   ];
-}
-
-export function expandHome(path: string, home: string): string {
-  return path.replace(/^~(?=\/)/, () => home);
 }
 
 function aliasesIn(config: ConfigLine[]): string[] {

@@ -2,7 +2,8 @@ import { existsSync, writeFileSync } from "node:fs";
 import { userInfo } from "node:os";
 import { join } from "node:path";
 import type { SshHost } from "../../protocol/methods/ssh.ts";
-import { type ConfigLine, expandHome, userConfigPath } from "./config.ts";
+import { expandHome } from "../../system/real-path.ts";
+import { type ConfigLine, userConfigPath } from "./config.ts";
 
 /** All that decides how ssh reaches a host. A connection is reused only while this stays the same. */
 export interface Route {

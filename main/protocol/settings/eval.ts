@@ -25,3 +25,6 @@ export const evalSettings = {
   ruby: runtime("Ruby"),
   julia: runtime("Julia"),
 };
+
+/** The folders in which a project may bring its own Python. */
+export const VIRTUAL_ENVIRONMENTS = [".venv", "venv"];

@@ -5,6 +5,7 @@ import { writeFileSync } from "node:fs";
 import { createRequire, syncBuiltinESMExports } from "node:module";
 import { join } from "node:path";
 import { Worker } from "node:worker_threads";
+import { quote } from "../../shell-script.ts";
 import { INTERRUPT } from "../framing.ts";
 import { Cells } from "./cells.ts";
 import { DirectStream, sender } from "./channel.ts";
@@ -14,8 +15,7 @@ import { HOOKS } from "./rewrite.ts";
 /** Without the variable, a cell that starts `process.execPath` would open another Belay rather than Node. */
 function standInForNode(folder: string): void {
   const path = join(folder, "node");
-  const quoted = `'${process.execPath.replaceAll("'", "'\\''")}'`;
-  writeFileSync(path, `#!/bin/sh\nELECTRON_RUN_AS_NODE=1 exec ${quoted} "$@"\n`, { mode: 0o700 });
+  writeFileSync(path, `#!/bin/sh\nELECTRON_RUN_AS_NODE=1 exec ${quote(process.execPath)} "$@"\n`, { mode: 0o700 });
   process.execPath = path;
 }
 
