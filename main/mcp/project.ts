@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import pLimit from "p-limit";
 import { within } from "../system/waiting.ts";
 import type { ServerConfig } from "./config.ts";
 import { ConfigFile } from "./config-file.ts";
@@ -20,7 +21,7 @@ export class ProjectServers {
   entries: (Wanted & { server: Server })[] = [];
   problems: string[] = [];
   readonly #userFile: ConfigFile;
-  #syncing: Promise<unknown> = Promise.resolve();
+  readonly #oneAtATime = pLimit(1);
   #closed = false;
 
   constructor(
@@ -33,9 +34,7 @@ export class ProjectServers {
 
   /** Starts and stops servers to match the files and the project's trust. It does not wait for them to connect. */
   sync(): Promise<void> {
-    const synced = this.#syncing.then(async () => this.#apply(await this.#wanted()));
-    this.#syncing = synced.catch(() => {});
-    return synced;
+    return this.#oneAtATime(async () => this.#apply(await this.#wanted()));
   }
 
   /** Waits for servers on their first start. Patience counts from that start, so a slow one delays one turn only. */

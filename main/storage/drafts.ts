@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
+import pLimit from "p-limit";
 import { codeOf, UsageError } from "../protocol/errors.ts";
 import { type Draft, draft } from "../protocol/methods/composer.ts";
 import { saveAtomically } from "../system/files.ts";
@@ -13,7 +14,7 @@ const EMPTY: Draft = { text: "", attachments: [] };
 export class DraftStore {
   readonly #folder: string;
   readonly #unsaved = new Map<string, Draft>();
-  #writes: Promise<unknown> = Promise.resolve();
+  readonly #oneAtATime = pLimit(1);
 
   constructor(home: string) {
     this.#folder = join(home, "drafts");
@@ -26,14 +27,12 @@ export class DraftStore {
   /** Of the keystrokes that come during one write, only the last is written. */
   save(key: string, changed: Draft): Promise<void> {
     this.#unsaved.set(key, changed);
-    const written = this.#writes.then(async () => {
+    return this.#oneAtATime(async () => {
       if (this.#unsaved.get(key) !== changed) return;
       if (changed.text === "" && changed.attachments.length === 0) await rm(this.#pathOf(key), { force: true });
       else await this.#fileOf(key).update(() => changed);
       if (this.#unsaved.get(key) === changed) this.#unsaved.delete(key);
     });
-    this.#writes = written.catch(() => {});
-    return written;
   }
 
   async forget(key: string): Promise<void> {
@@ -41,8 +40,8 @@ export class DraftStore {
     await this.save(key, EMPTY);
   }
 
-  saved(): Promise<unknown> {
-    return this.#writes;
+  saved(): Promise<void> {
+    return this.#oneAtATime(() => {});
   }
 
   async keep(bytes: Buffer): Promise<string> {
