@@ -39,7 +39,7 @@ class HttpTransport extends StreamableHTTPClientTransport {
 }
 
 export async function httpTransport(target: HttpTarget, account: Account, secrets: Secrets): Promise<Transport> {
-  const url = URL.canParse(target.url) ? new URL(target.url) : undefined;
+  const url = URL.parse(target.url);
   if (!url || !/^https?:$/.test(url.protocol)) throw new UsageError("Its url must start with http:// or https://.");
   if (url.username || url.password) throw new UsageError('Its url holds a user name or password. Put it in "headers".');
   const headers = headersOf(target);

@@ -80,12 +80,8 @@ function matcherFor(pattern: string): (path: string) => boolean {
 }
 
 function leftOut(place: Place, paths: string[]): string {
-  const sizes = new Map<string, number>();
-  for (const path of paths) {
-    const folder = below(place, path.slice(0, path.indexOf("/") + 1)).name || "./";
-    sizes.set(folder, (sizes.get(folder) ?? 0) + 1);
-  }
-  const largest = [...sizes].sort((a, b) => b[1] - a[1]).slice(0, MAX_NAMED_FOLDERS);
-  const where = largest.map(([folder, size]) => `${size} in ${listedName(folder)}`).join(", ");
-  return `Left out ${paths.length} more: ${where}${sizes.size > largest.length ? ", ..." : ""}. Narrow the pattern or path`;
+  const byFolder = Map.groupBy(paths, (path) => below(place, path.slice(0, path.indexOf("/") + 1)).name || "./");
+  const largest = [...byFolder].sort((a, b) => b[1].length - a[1].length).slice(0, MAX_NAMED_FOLDERS);
+  const where = largest.map(([folder, { length }]) => `${length} in ${listedName(folder)}`).join(", ");
+  return `Left out ${paths.length} more: ${where}${byFolder.size > largest.length ? ", ..." : ""}. Narrow the pattern or path`;
 }

@@ -16,7 +16,7 @@ interface Answer {
 /** One worker thread, which keeps the process alive only while a call waits for it. */
 class Background {
   readonly #worker: Worker;
-  readonly #waiting = new Map<number, { resolve(result: unknown): void; reject(error: unknown): void }>();
+  readonly #waiting = new Map<number, PromiseWithResolvers<unknown>>();
   #nextId = 0;
   hasFailed = false;
 
@@ -37,11 +37,11 @@ class Background {
     const id = this.#nextId++;
     const giveUp = () => this.#fail(new Error(`No answer in ${this.timeoutMs / 1000} seconds`));
     const timer = setTimeout(giveUp, this.timeoutMs);
+    const answer = Promise.withResolvers();
+    this.#waiting.set(id, answer);
     try {
-      return await new Promise((resolve, reject) => {
-        this.#waiting.set(id, { resolve, reject });
-        this.#worker.postMessage({ id, job, args });
-      });
+      this.#worker.postMessage({ id, job, args });
+      return await answer.promise;
     } finally {
       clearTimeout(timer);
       this.#waiting.delete(id);

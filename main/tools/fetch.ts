@@ -44,7 +44,7 @@ async function request(url: URL, redirects: number, signal: AbortSignal): Promis
 }
 
 function webAddress(written: string): URL {
-  const url = URL.canParse(written) ? new URL(written) : undefined;
+  const url = URL.parse(written);
   if (url?.protocol !== "https:" && url?.protocol !== "http:")
     throw new Error(`${written} is not an http or https URL.`);
   if (url.username || url.password) throw new Error("A URL with a user name or password is not fetched.");

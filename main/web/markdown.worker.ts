@@ -11,8 +11,9 @@ function toMarkdown(html: string, url: string): string {
   for (const element of content.querySelectorAll(NOT_CONTENT)) element.remove();
   for (const link of content.querySelectorAll("a[href]")) {
     const href = link.getAttribute("href") ?? "";
-    if (href.startsWith("#") || !URL.canParse(href, url)) link.removeAttribute("href");
-    else link.setAttribute("href", new URL(href, url).href);
+    const target = href.startsWith("#") ? null : URL.parse(href, url);
+    if (target) link.setAttribute("href", target.href);
+    else link.removeAttribute("href");
   }
   return NodeHtmlMarkdown.translate(content.toString(), { maxConsecutiveNewlines: 2 });
 }

@@ -90,9 +90,6 @@ export function recordDesktop(app) {
 
 /** A step of the model that waits for `release`. */
 export function held(reply) {
-  let release;
-  const released = new Promise((resolve) => {
-    release = resolve;
-  });
+  const { promise: released, resolve: release } = Promise.withResolvers();
   return { step: () => released.then(() => reply), release };
 }
