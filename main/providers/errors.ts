@@ -107,7 +107,13 @@ function diagnose(error: ServerError, endpoint: Endpoint): [ProviderError["kind"
   return ["permanent", "The request was refused. Check the model's settings, or pick another model."];
 }
 
+/** Node's message for it can hold the proxy's address, password and all. */
+const refusedTunnel = z.object({ code: z.literal("ERR_PROXY_TUNNEL"), statusCode: z.number().catch(502) });
+
 function connectionFailure(error: unknown, endpoint: Endpoint): ProviderError {
+  if (error instanceof ProviderError) return error;
+  const status = refusedTunnel.safeParse(error).data?.statusCode;
+  if (status) return classify(new ServerError("The proxy refused the connection.", "", status), endpoint);
   if (error instanceof Error && error.cause && !codeOf(error)) return connectionFailure(error.cause, endpoint);
   const code = codeOf(error) ?? "";
   const reason = quote(messageOf(error) || code, endpoint);

@@ -1,7 +1,8 @@
 import { readFile } from "node:fs/promises";
 import { type Agent, type IncomingMessage, type RequestOptions, request } from "node:http";
-import { getProxyForUrl } from "proxy-from-env";
-import { type Endpoint, isLoopback } from "./endpoint.ts";
+import type { Endpoint } from "./endpoint.ts";
+import { ProviderError } from "./provider.ts";
+import { proxyFor } from "./proxy.ts";
 
 type Server = Pick<Endpoint, "baseUrl" | "headers" | "caFile" | "guessedVersion">;
 export type Init = RequestInit & { pieces?: Buffer[] };
@@ -84,12 +85,13 @@ async function connectionOptions(endpoint: Server): Promise<RequestOptions & { c
 }
 
 async function createAgent(url: string): Promise<Agent> {
-  const options = { keepAlive: true };
-  const secure = url.startsWith("https:");
-  const proxy = isLoopback(url) ? "" : getProxyForUrl(url);
-  if (!proxy) return new (secure ? await import("node:https") : await import("node:http")).Agent(options);
-  if (secure) return new (await import("https-proxy-agent")).HttpsProxyAgent(proxy, options);
-  return new (await import("http-proxy-agent")).HttpProxyAgent(proxy);
+  const { Agent } = url.startsWith("https:") ? await import("node:https") : await import("node:http");
+  const proxy = proxyFor(url);
+  // Node would pass over such a proxy and connect directly.
+  if (proxy && !(/^https?:\/\//.test(proxy) && URL.canParse(proxy))) {
+    throw new ProviderError("The proxy in the environment must be an http:// or https:// address.", "permanent");
+  }
+  return new Agent({ keepAlive: true, proxyEnv: proxy ? { http_proxy: proxy, https_proxy: proxy } : undefined });
 }
 
 async function send(url: string, options: RequestOptions, init: Init): Promise<IncomingMessage> {

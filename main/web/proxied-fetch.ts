@@ -1,12 +1,11 @@
-import { getProxyForUrl } from "proxy-from-env";
 import type { ProxyAgent } from "undici";
-import { isLoopback } from "../providers/endpoint.ts";
+import { proxyFor } from "../providers/proxy.ts";
 
 const agents = new Map<string, ProxyAgent>();
 
 /** The built-in `fetch` pays no heed to HTTPS_PROXY and its kin. */
 export async function fetchViaProxy(url: string | URL, init?: RequestInit): Promise<Response> {
-  const proxy = isLoopback(String(url)) ? "" : getProxyForUrl(String(url));
+  const proxy = proxyFor(String(url));
   if (!proxy) return fetch(url, init);
   // Its own fetch too, since an agent need not fit the one inside Node.
   const undici = await import("undici");

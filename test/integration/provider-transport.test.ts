@@ -47,9 +47,9 @@ async function secureFront(url: string) {
   return { caFile, port: await listen(server) };
 }
 
-function useProxy(port: number) {
+function useProxy(port: number, start = "http://") {
   for (const name of ["npm_config_http_proxy", "npm_config_https_proxy", "http_proxy", "https_proxy"])
-    vi.stubEnv(name, `http://127.0.0.1:${port}`);
+    vi.stubEnv(name, `${start}127.0.0.1:${port}`);
   for (const name of ["npm_config_no_proxy", "no_proxy", "NO_PROXY"]) vi.stubEnv(name, "");
 }
 
@@ -145,6 +145,24 @@ test("https is tunnelled through the proxy, which never sees the key", async () 
   await (await connect("anthropic", "https://model.invalid", { caFile })).send();
   expect(seen).toEqual([expect.stringContaining("model.invalid:443")]);
   expect(seen[0]).not.toContain(KEY);
+});
+
+test.each([
+  ["HTTP/1.1 407 Proxy Authentication Required", "permanent", "The proxy needs a login"],
+  ["HTTP/1.1 502 Bad Gateway", "transient", "The proxy refused"],
+  ["SSH-2.0-OpenSSH", "transient", "The proxy refused"],
+])("a proxy that answers %s is reported without its password", async (answer, kind, words) => {
+  const port = await listen(createServer().on("connect", (_, socket) => socket.end(`${answer}\r\n\r\n`)));
+  useProxy(port, "http://me:hunter2@");
+  const failure = await (await connect("anthropic", "https://model.invalid")).failure();
+  expect(failure).toMatchObject({ kind, message: expect.stringContaining(words) });
+  expect(failure.message).not.toContain("hunter2");
+});
+
+test("a proxy of another kind is refused, not gone round", async () => {
+  useProxy(await listen(createServer()), "socks5://");
+  const failure = await (await connect("openai-chat", "https://model.invalid")).failure();
+  expect(failure).toMatchObject({ kind: "permanent", message: expect.stringContaining("http:// or https://") });
 });
 
 test("a bare host that knows no /v1 is asked without it from then on", async () => {

@@ -64,5 +64,6 @@ function valuesOf(text: string): string[] {
 function filesMatching(pattern: string, home: string): string[] {
   const cwd = join(home, ".ssh");
   if (!/[*?[]/.test(pattern)) return [resolve(cwd, expandHome(pattern, home))];
+  // Node's own glob does not follow a linked folder that a wildcard matches, as ssh does.
   return globSync(pattern.replace(/^~\//, "../"), { cwd, absolute: true, expandDirectories: false }).sort();
 }
