@@ -134,7 +134,8 @@ describe.runIf(process.platform === "linux" && process.getuid() === 0)(
 
     test("`belay run` does the main job when installed from a git URL", async () => {
       const url = `git+${pathToFileURL(within("source"))}`;
-      await run(["npm", "install", "--global", "--install-links", `--prefix=${within("cloned")}`, url], top);
+      const options = ["--global", "--install-links", "--allow-git=all", `--prefix=${within("cloned")}`];
+      await run(["npm", "install", ...options, url], top);
       await doesTheMainJob(within("cloned/bin/belay"));
     });
   },
