@@ -33,7 +33,8 @@ async function startPostgres(folder: string) {
 
 /** Installs Hindsight and PostgreSQL on first use, and serves them on loopback. Only the server's LLM is a mock. */
 export async function startHindsight() {
-  const folder = mkdtempSync(join(tmpdir(), "belay-hindsight-"));
+  // Another user cannot reach into the tests' own temporary folder.
+  const folder = mkdtempSync(join(NOBODY ? "/tmp" : tmpdir(), "belay-hindsight-"));
   const venv = await fromPyPi(`hindsight-${VERSION}`, `hindsight-api-slim[local-onnx]==${VERSION}`);
   const postgres = await startPostgres(folder);
   const port = await freePort();
