@@ -18,7 +18,15 @@ async function convertModel() {
   const file = join(cacheFolder, `${MODEL.replace("/", "--")}.gguf`);
   if (existsSync(file)) return file;
   const venv = await fromPyPi("gguf", "gguf", "huggingface_hub", "safetensors");
-  await run(join(venv, "bin", "python"), beside("llama-convert.py"), MODEL, `${file}.partial`);
+  // huggingface_hub 2 overflows on an inherited timeout of more than 24 days.
+  await run(
+    "env",
+    "HF_HUB_ETAG_TIMEOUT=300",
+    join(venv, "bin", "python"),
+    beside("llama-convert.py"),
+    MODEL,
+    `${file}.partial`,
+  );
   renameSync(`${file}.partial`, file);
   return file;
 }
