@@ -72,10 +72,16 @@ export async function previewRedo(store: Store, subject: Subject): Promise<UndoP
   return previewOf(store, subject, await planRedo(store, subject));
 }
 
-export async function undoDiff(store: Store, subject: Subject, from: From, path: string): Promise<FileDiff> {
+export async function undoDiff(
+  store: Store,
+  subject: Subject,
+  from: From,
+  path: string,
+  included = false,
+): Promise<FileDiff> {
   const [reversal] = (await planUndo(store, subject, from, path)).reversals;
   if (!reversal) throw new UsageError(`Undo would not change ${path}.`);
-  return diffOf(store, reversal);
+  return diffOf(store, included ? reversal : (reversal.surePart ?? reversal));
 }
 
 /** `leaf` is where the conversation stands, if it is to be rewound too. */

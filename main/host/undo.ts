@@ -65,8 +65,10 @@ export function createUndo(
     },
     "undo.preview": ({ id, ...range }) =>
       look(id, (subject, { transcript }) => inWorker("previewUndo", home, subject, fromOf(transcript, range))),
-    "undo.diff": ({ id, path, ...range }) =>
-      look(id, (subject, { transcript }) => inWorker("undoDiff", home, subject, fromOf(transcript, range), path)),
+    "undo.diff": ({ id, path, included, ...range }) =>
+      look(id, (subject, { transcript }) =>
+        inWorker("undoDiff", home, subject, fromOf(transcript, range), path, included),
+      ),
     "undo.apply": ({ id, entryId, again, what, version, include }) =>
       act(id, async (subject, transcript) => {
         const from = fromOf(transcript, { entryId, again });

@@ -111,7 +111,7 @@ function Row({ file: { path, action, sources, mixed, question, partly }, range, 
           </label>
         </div>
       )}
-      {open && range && <FileDiff {...range} path={path} />}
+      {open && range && <FileDiff {...range} path={path} included={included} />}
     </li>
   );
 }

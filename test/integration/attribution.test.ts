@@ -53,6 +53,8 @@ test("a save during a command does not shield the agent's edit to the same file"
   );
   const end = read("a.txt");
   expect((await ask("undo.preview")).files).toMatchObject([{ path: "a.txt", question: "uncertain", partly: true }]);
+  expect(await ask("undo.diff", { path: "a.txt" })).toMatchObject({ removed: 1 });
+  expect(await ask("undo.diff", { path: "a.txt", included: true })).toMatchObject({ removed: 2 });
   await undo();
   expect(read("a.txt")).toBe(`${numbered(20)}mine\n`);
   await undo({ include: ["a.txt"] });

@@ -47,8 +47,8 @@ export const undoMethods = {
   /** The conversations of a project that hold the latest change to undo, and the latest undo to redo. */
   "undo.latest": returning<{ undo?: string; redo?: string }>().takes(z.object({ project: z.string(), ...again })),
   "undo.preview": returning<UndoPreview>().takes(range),
-  /** What undo would do to one file. */
-  "undo.diff": returning<FileDiff>().takes(range.extend({ path: z.string() })),
+  /** What undo would do to one file. Of a file that is partly in question, that part shows only if `included`. */
+  "undo.diff": returning<FileDiff>().takes(range.extend({ path: z.string(), included: z.boolean().optional() })),
   /** Gives the sentences that say what happened. Refused when `version` is out of date. */
   "undo.apply": returning<string>().takes(
     range.extend({ ...decisions, what: z.enum(["files", "conversation", "both"]).default("files") }),
