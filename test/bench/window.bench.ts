@@ -1,8 +1,9 @@
-// The window against a bare Electron app. Linux only. Runs the package in release/ if there is one.
+// The window against a bare Electron app. Linux only. Packages the app first, unless BENCH_CHECKOUT=1.
 // BENCH_PARTS picks among the parts below; BENCH_IDLE_SECONDS=600 gives the long rest after the switches.
+import { execFileSync } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
 import { _electron } from "@playwright/test";
-import { startDisplay } from "../support/desktop.ts";
+import { onWindow, shortcutIsBound, startDisplay } from "../support/desktop.ts";
 import { tempRepository } from "../support/folders.ts";
 import { tempHome, testEnvironment } from "../support/home.ts";
 import { startModel } from "../support/model/index.ts";
@@ -11,15 +12,19 @@ import { bare, belay, isPackaged } from "./window/apps.ts";
 import { seed } from "./window/conversations.ts";
 import { measureIdle, timeLaunch } from "./window/launch.ts";
 import { cpuPercent, mebibytes } from "./window/processes.ts";
+import { summon } from "./window/quick.ts";
 import { open, type, underLoad, watchStalls } from "./window/using.ts";
 
-const LAUNCHES = 7;
-const OPENINGS = 3;
+const LAUNCHES = 5;
+const SUMMONS = 7;
 const IDLE_MS = 1000 * Number(process.env.BENCH_IDLE_SECONDS ?? 20);
 const SHORT = { name: "20 messages", messages: 20, large: 0 };
-const LONG = { name: "10,000 messages", messages: 10_000, large: 0 };
-const HEAVY = { name: "3,000 messages, 200 outputs of 100 kB", messages: 3000, large: 200 };
-const TENFOLD = { name: "30,000 messages, 2,000 outputs of 100 kB", messages: 30_000, large: 2000 };
+const LONG = { name: "10,000 messages", messages: 10_000, large: 0, openings: 5 };
+const HEAVY = { name: "3,000 messages, 200 outputs of 100 kB", messages: 3000, large: 200, openings: 3 };
+const TENFOLD = { name: "30,000 messages, 2,000 outputs of 100 kB", messages: 30_000, large: 2000, openings: 1 };
+
+if (isPackaged)
+  execFileSync(process.execPath, ["scripts/package.mjs", "dir"], { stdio: ["ignore", "ignore", "inherit"] });
 
 const display = await startDisplay();
 const model = await startModel([], { strict: false, record: false });
@@ -64,6 +69,23 @@ const parts = {
     ]);
   },
 
+  async quick() {
+    const rows = [];
+    const firstAndLater = (Before: string, prepare) =>
+      withConversations([], async ({ app, page }) => {
+        await shortcutIsBound(app);
+        await prepare(app, page);
+        await sleep(1500);
+        const longestStall = await watchStalls(app);
+        const times = [];
+        for (let run = 0; run < SUMMONS; run++) times.push(await summon(app, display));
+        rows.push({ Before, "First (ms)": times[0], "Later (ms)": median(times.slice(1)), ...(await longestStall()) });
+      });
+    await firstAndLater("The main window has had the focus since launch", () => {});
+    await firstAndLater("The main window was closed", (app, page) => onWindow(app, page, "close"));
+    report("From the shortcut to a quick prompt that takes typing", rows);
+  },
+
   open: () =>
     withConversations([SHORT, LONG, HEAVY, TENFOLD], async ({ app, page }, [short, ...others]) => {
       await open(page, short);
@@ -71,29 +93,34 @@ const parts = {
       const rows = [];
       for (const conversation of others) {
         const times = [];
-        for (let run = 0; run < OPENINGS; run++) {
+        for (let run = 0; run < conversation.openings; run++) {
           times.push(await open(page, conversation));
           await open(page, short);
           await sleep(300);
         }
-        rows.push({ Conversation: conversation.name, ms: median(times), "Longest stall (ms)": await longestStall() });
+        rows.push({ Conversation: conversation.name, ms: median(times), ...(await longestStall()) });
       }
       report("Opening a conversation", rows);
     }),
 
-  typing: () =>
-    withConversations([LONG, HEAVY], async ({ app, page }, conversations) => {
+  async typing() {
+    const spread = (times) => ({ "p50 (ms)": median(times), "p95 (ms)": percentile(times, 0.95) });
+    const floor = await _electron.launch({ ...bare(), env: environmentFor(newHome()) });
+    const rows = [
+      { Conversation: "Bare, with nothing else to do", ...spread(await type(await floor.firstWindow(), display)) },
+    ];
+    await floor.close();
+    await withConversations([LONG, HEAVY], async ({ app, page }, conversations) => {
       const longestStall = await watchStalls(app);
-      const rows = [];
       for (const conversation of conversations) {
         await open(page, conversation);
         await longestStall();
         const times = await underLoad(page, model, () => type(page, display));
-        const figures = { "p50 (ms)": median(times), "p95 (ms)": percentile(times, 0.95) };
-        rows.push({ Conversation: conversation.name, ...figures, "Longest stall (ms)": await longestStall() });
+        rows.push({ Conversation: conversation.name, ...spread(times), ...(await longestStall()) });
       }
-      report("Key to paint, while 500 tokens a second stream in and a terminal floods", rows);
-    }),
+    });
+    report("Key to paint, while 500 tokens a second stream in and a terminal floods", rows);
+  },
 
   switching: () =>
     withConversations([LONG, HEAVY], async ({ app, page }, conversations) => {
@@ -110,7 +137,6 @@ const parts = {
     }),
 };
 
-console.log(isPackaged ? "The package in release/" : "The checkout; `npm run package` first to measure the package");
 for (const name of process.env.BENCH_PARTS?.split(",") ?? Object.keys(parts)) await parts[name]();
 await model.close();
 display.close();

@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
 import { tempFolder } from "../../support/folders.ts";
@@ -12,7 +11,7 @@ const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const PACKAGED = `${ROOT}release/linux-unpacked/belay-desktop`;
 const ELECTRON = createRequire(import.meta.url)("electron");
 
-export const isPackaged = existsSync(PACKAGED);
+export const isPackaged = !process.env.BENCH_CHECKOUT;
 
 export function belay(project: string): App {
   return isPackaged

@@ -8,8 +8,8 @@ import { cpuPercent, mebibytes } from "./processes.ts";
 
 /** Longer than any launch, so that the debugger attaches to one that is over and slows none. */
 const UNDISTURBED_MS = 2000;
-const SETTLE_MS = 10_000;
-const IDLE_MS = 10_000;
+const SETTLE_MS = 6000;
+const IDLE_MS = 6000;
 
 function start({ executablePath, args }: App, env, flags: string[] = []) {
   // Chromium's sandbox refuses root.

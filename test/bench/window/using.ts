@@ -11,17 +11,30 @@ const SHORTEST_REPORTED_MS = 16;
 /** A token is about four characters. */
 const STREAM = { chunkSize: 20, chunkDelayMs: 10 };
 
-/** Returns a function that gives the longest wait of the main process's event loop since it was last called. */
-export async function watchStalls(app): Promise<() => Promise<number>> {
-  await app.evaluate(() => {
-    globalThis.stalls = process.getBuiltinModule("node:perf_hooks").monitorEventLoopDelay({ resolution: 4 });
-    globalThis.stalls.enable();
+/**
+ * Returns a function that gives the longest gap in the main process's event loop since it was last called:
+ * by the clock, and in CPU time, which other work on the machine does not stretch.
+ */
+export async function watchStalls(app): Promise<() => Promise<Record<string, number>>> {
+  const longest = await app.evaluateHandle(() => {
+    const read = () => {
+      const { user, system } = process.threadCpuUsage();
+      return { clock: performance.now(), cpu: (user + system) / 1000 };
+    };
+    const longest = { clock: 0, cpu: 0 };
+    let last = read();
+    setInterval(() => {
+      const now = read();
+      for (const kind in longest) longest[kind] = Math.max(longest[kind], now[kind] - last[kind]);
+      last = now;
+    }, 4);
+    return longest;
   });
   return () =>
-    app.evaluate(() => {
-      const longest = globalThis.stalls.max / 1e6;
-      globalThis.stalls.reset();
-      return longest;
+    longest.evaluate((longest) => {
+      const figures = { "Longest stall (ms)": longest.clock, "In CPU time": longest.cpu };
+      Object.assign(longest, { clock: 0, cpu: 0 });
+      return figures;
     });
 }
 
