@@ -14,7 +14,7 @@ import { installMenu } from "./menu.ts";
 import { desktopHandlers } from "./methods.ts";
 import { announceActivity, notify } from "./notifications.ts";
 import { Quitting } from "./quitting.ts";
-import { bindGlobally } from "./shortcut.ts";
+import { bindGlobally, holdsModifiersOf } from "./shortcut.ts";
 import { hasTray, showTray } from "./tray.ts";
 import { WindowState } from "./window-state.ts";
 import { Windows } from "./windows.ts";
@@ -116,6 +116,10 @@ export class Desktop {
   #watchMain(main: BrowserWindow): void {
     // The quick prompt is for when the user is in another app. Until they have been, it costs nothing.
     main.on("blur", () => this.#warmQuick());
+    // It loads in about the time that fingers take from the shortcut's modifiers to its key.
+    main.webContents.on("before-input-event", (_event, input) => {
+      if (!this.#windows.quick && holdsModifiersOf(this.settings.keys.quickPrompt, input)) this.#warmQuick();
+    });
     main.on("close", (event) => {
       if (this.#quitting.begun || this.#outlivesWindow()) return;
       event.preventDefault();
