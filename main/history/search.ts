@@ -73,10 +73,6 @@ export class ConversationSearch {
     return { hits, total: matches.length };
   }
 
-  forget(): void {
-    this.#index.clear();
-  }
-
   #indexed({ id, updatedAt }: StoredConversation): Indexed {
     const known = this.#index.get(id);
     return known?.updatedAt === updatedAt ? known : { updatedAt, passages: passagesOf(this.#read(id)) };

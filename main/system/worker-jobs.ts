@@ -7,6 +7,9 @@ type JobTable = Record<string, (...args: never[]) => unknown>;
 /** V8 would let each worker's short-lived objects take tens of megabytes. */
 const SMALL_NURSERY = { maxYoungGenerationSizeMb: 6 };
 
+/** A worker that has had no call for this long is ended, which frees its heap and all that it has cached. */
+const IDLE_MS = 5 * 60_000;
+
 interface Answer {
   id: number;
   result?: unknown;
@@ -18,7 +21,8 @@ class Background {
   readonly #worker: Worker;
   readonly #waiting = new Map<number, PromiseWithResolvers<unknown>>();
   #nextId = 0;
-  hasFailed = false;
+  #idleTimer: NodeJS.Timeout | undefined;
+  hasEnded = false;
 
   constructor(
     name: string,
@@ -29,13 +33,14 @@ class Background {
       if (error === undefined) this.#waiting.get(id)?.resolve(result);
       else this.#waiting.get(id)?.reject(new Error(error));
     });
-    this.#worker.on("error", (error) => this.#fail(error));
+    this.#worker.on("error", (error) => this.#end(error));
     this.#worker.unref();
   }
 
   async call(job: PropertyKey, args: unknown[]): Promise<unknown> {
     const id = this.#nextId++;
-    const giveUp = () => this.#fail(new Error(`No answer in ${this.timeoutMs / 1000} seconds`));
+    clearTimeout(this.#idleTimer);
+    const giveUp = () => this.#end(new Error(`No answer in ${this.timeoutMs / 1000} seconds`));
     const timer = setTimeout(giveUp, this.timeoutMs);
     const answer = Promise.withResolvers();
     this.#waiting.set(id, answer);
@@ -45,21 +50,22 @@ class Background {
     } finally {
       clearTimeout(timer);
       this.#waiting.delete(id);
+      if (this.#waiting.size === 0) this.#idleTimer = setTimeout(() => this.#end(), IDLE_MS).unref();
     }
   }
 
-  #fail(error: unknown): void {
-    this.hasFailed = true;
+  #end(error?: unknown): void {
+    this.hasEnded = true;
     void this.#worker.terminate();
     for (const { reject } of this.#waiting.values()) reject(error);
   }
 }
 
-/** Calls the jobs of `NAME.worker.ts`. The worker starts on first use, and anew after it has died or hung. */
+/** Calls the jobs of `NAME.worker.ts`. The worker starts on first use, and anew after it has idled, died or hung. */
 export function workerJobs<Jobs extends JobTable>(name: string, timeoutMs: number) {
   let background: Background | undefined;
   return <Job extends keyof Jobs>(job: Job, ...args: Parameters<Jobs[Job]>) => {
-    if (!background || background.hasFailed) background = new Background(name, timeoutMs);
+    if (!background || background.hasEnded) background = new Background(name, timeoutMs);
     return background.call(job, args) as Promise<Awaited<ReturnType<Jobs[Job]>>>;
   };
 }
