@@ -61,12 +61,13 @@ export async function openFile({ project, snapshots }: Workspace, spelling: stri
 }
 
 /** `wanted` is in order and without overlaps. */
-export async function changeOf(file: OpenFile, wanted: readonly Splice[]): Promise<FileChange> {
+export async function changeOf(file: OpenFile, wanted: Iterable<Splice>): Promise<FileChange> {
   const before = file.before ?? EMPTY_FILE;
   const splices: Splice[] = [];
-  for (const [index, splice] of wanted.entries()) {
+  let count = 0;
+  for (const splice of wanted) {
     for (const part of await narrow(before, splice)) appendJoined(splices, part);
-    if (index % SPLICES_BETWEEN_PAUSES === SPLICES_BETWEEN_PAUSES - 1) await setImmediate();
+    if (++count % SPLICES_BETWEEN_PAUSES === 0) await setImmediate();
   }
   return withSplices(file, splices);
 }

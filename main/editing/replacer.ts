@@ -51,7 +51,8 @@ async function replaceIn(workspace: Workspace, file: ExistingFile, { old, new: f
     throw new Error(`${name} would be ${TOO_LARGE}.`);
   }
 
-  const splices = groups.map(({ start, end }): Splice => {
+  // Made one by one, between the pauses that `changeOf` takes.
+  const splices = groups.values().map(({ start, end }): Splice => {
     const replaced = lines.slice(start, end).join("\n").split(old).join(fresh);
     const rows = replaced.split("\n").map((row) => ({ text: row }));
     return end === lines.length ? spliceToEnd(before, start, rows) : { start, end, rows };

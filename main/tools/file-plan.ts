@@ -1,3 +1,4 @@
+import { setImmediate as yieldToEvents } from "node:timers/promises";
 import type { Plan } from "../agent/tool.ts";
 import { type FileChange, QuotingRefusal, targetOf, type Workspace } from "../editing/change.ts";
 import { commit, type Proposal, previewOf, writeOf } from "../editing/commit.ts";
@@ -8,7 +9,10 @@ import type { Effect } from "../protocol/approvals.ts";
 /** The plan of `edit`, `replace` or `write`: the proposed change, or a refusal that has to quote the file. */
 export async function planFileChange(workspace: Workspace, propose: () => Promise<Proposal>): Promise<Plan> {
   try {
-    return changePlan(workspace, await propose());
+    const proposal = await propose();
+    // For a huge change, the new bytes and the preview are each a long stretch of work.
+    await yieldToEvents();
+    return changePlan(workspace, proposal);
   } catch (error) {
     if (error instanceof QuotingRefusal) return refusalPlan(workspace, error);
     throw error;
