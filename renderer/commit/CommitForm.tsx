@@ -5,7 +5,7 @@ import { count } from "../../main/protocol/text.ts";
 import type { Selection } from "../app/navigation.ts";
 import { request } from "../host/client.ts";
 import { useHostMutation, useHostQuery } from "../host/queries.ts";
-import { Button } from "../ui/controls.tsx";
+import { Button, TextArea } from "../ui/controls.tsx";
 import { Callout, Spinner } from "../ui/feedback.tsx";
 import { hasMod, isComposing } from "../ui/keys.ts";
 import { savedStores, useStore } from "../ui/store.ts";
@@ -85,7 +85,7 @@ export function CommitForm({ target, picks, model, concluding, focusRequests, on
       {concluding && (
         <Callout level="info">This commit concludes a {concluding}, so all that is staged goes in too.</Callout>
       )}
-      <textarea
+      <TextArea
         ref={box}
         aria-label="Commit description"
         placeholder="Say what changed and why"
@@ -120,7 +120,7 @@ export function CommitForm({ target, picks, model, concluding, focusRequests, on
           </span>
         ) : (
           <Button variant="quiet" disabled={!hasContent} title="Sends the picked changes to the model" onClick={write}>
-            <Sparkles /> Draft
+            <Sparkles /> Draft a description
           </Button>
         )}
         <Button variant="quiet" onClick={isBusy ? stop : () => onClose()}>

@@ -52,7 +52,7 @@ export const Composer = memo(function Composer(props: ComposerProps) {
   const hint = useHints();
   const stopKey = useChordLabel("stop");
   const steerHint = stopKey ? `Steer the agent, or press ${stopKey} to stop` : "Steer the agent";
-  const hintForState = running ? steerHint : "Describe a change. @ for files, / for commands, ! for the shell";
+  const hintForState = running ? steerHint : "Describe a change. @ files, / commands, ! shell";
   useEscapeToStop(runningId);
   useEffect(() => composerFocusRequests.subscribe(() => setFailure(undefined)), []);
 

@@ -73,7 +73,8 @@ const PHASE_LABELS: Partial<Record<Phase, { text: string; tone?: string }>> = {
   notRun: { text: "Not run" },
 };
 
-const SHORTEST_DURATION_SHOWN = 1000;
+/** In milliseconds. How long a command took matters; of other calls, only that one was slow. */
+const SHORTEST_SHOWN = { command: 100, other: 1000 };
 const LONGEST_SUBJECT = 300;
 
 function phaseOf({ callId, result }: CallRow, state: ConversationState): Phase {
@@ -129,7 +130,9 @@ const Card = memo(function Card({ conversationId, call, phase, view }: CardProps
       trailing={
         <span className={styles.facts}>
           {shown.detail && <span>{shown.detail}</span>} {label && <span data-tone={label.tone}>{label.text}</span>}{" "}
-          {duration >= SHORTEST_DURATION_SHOWN && <span>{formatDuration(duration)}</span>}
+          {duration >= SHORTEST_SHOWN[view?.kind === "command" ? "command" : "other"] && (
+            <span>{formatDuration(duration)}</span>
+          )}
         </span>
       }
     >

@@ -1,7 +1,7 @@
 import { type KeyboardEvent, type SubmitEvent, useState } from "react";
 import { isAddress } from "../../main/protocol/methods/mcp.ts";
 import { useHostMutation } from "../host/queries.ts";
-import { Button, Input } from "../ui/controls.tsx";
+import { Button, Input, TextArea } from "../ui/controls.tsx";
 import { Field } from "../ui/Field.tsx";
 import { Callout } from "../ui/feedback.tsx";
 import { isComposing } from "../ui/keys.ts";
@@ -34,8 +34,7 @@ export function AddServer({ onDone }: { onDone(): void }) {
         <Input placeholder="npx -y some-server, or https://example.com/mcp" {...bind("target")} />
       </Field>
       <Field label={isRemote ? "Headers" : "Environment variables"}>
-        <textarea
-          rows={2}
+        <TextArea
           spellCheck={false}
           placeholder={`${isRemote ? "Authorization: Bearer " : "API_KEY="}\${MY_KEY}\nOptional, one on each line`}
           {...bind("variables")}

@@ -3,13 +3,20 @@ import { type KeyboardEvent, useState } from "react";
 import { ACTION_IDS, ACTIONS, type Action, type ActionId } from "../../main/protocol/actions.ts";
 import { chordProblem } from "../../main/protocol/chords.ts";
 import { chordLabel, chordOf, here } from "../app/chords.ts";
-import { Button, IconButton } from "../ui/controls.tsx";
+import { Button, IconButton, Input } from "../ui/controls.tsx";
 import { showError } from "../ui/toasts.tsx";
 import { Row, Section } from "./layout.tsx";
 import styles from "./tabs.module.css";
 import { useSaveSetting, useSettings } from "./use-settings.ts";
 
+const PLACES: Pick<Action, "title" | "local">[] = [
+  { title: "Message box", local: true },
+  { title: "Anywhere in the window" },
+  { title: "Changes pane", local: "review" },
+];
+
 export function KeysTab() {
+  const [filter, setFilter] = useState("");
   const { keys } = useSettings().values;
   const save = useSaveSetting();
 
@@ -18,19 +25,36 @@ export function KeysTab() {
     await save.mutateAsync(bindingChange("newline", keys.send));
   }
 
-  const rows = (local: Action["local"]) =>
-    ACTION_IDS.filter((id) => ACTIONS[id].local === local).map((id) => <Binding key={id} id={id} />);
+  const words = filter.toLowerCase().split(/\s+/);
+  const matches = ACTION_IDS.filter((id) =>
+    words.every((word) => `${ACTIONS[id].title} ${chordLabel(keys[id])}`.toLowerCase().includes(word)),
+  );
+  const swapButton = <Button onClick={() => swap().catch(showError)}>Swap send and new line</Button>;
   return (
     <>
-      <Section
-        title="Message box"
-        description="Pick a shortcut, then press its new keys. Backspace clears it."
-        action={<Button onClick={() => swap().catch(showError)}>Swap send and new line</Button>}
-      >
-        {rows(true)}
-      </Section>
-      <Section title="Anywhere in the window">{rows(undefined)}</Section>
-      <Section title="Changes pane">{rows("review")}</Section>
+      <div className={styles.filter}>
+        <Input
+          aria-label="Filter shortcuts"
+          placeholder="Filter by name or keys"
+          value={filter}
+          onChange={(event) => setFilter(event.target.value)}
+        />
+        <p role="status">
+          {matches.length > 0
+            ? "Pick a shortcut, then press its new keys. Backspace clears it."
+            : "No shortcut matches. Try fewer letters."}
+        </p>
+      </div>
+      {PLACES.map(({ title, local }) => {
+        const rows = matches.filter((id) => ACTIONS[id].local === local).map((id) => <Binding key={id} id={id} />);
+        return (
+          rows.length > 0 && (
+            <Section key={title} title={title} action={local === true && swapButton}>
+              {rows}
+            </Section>
+          )
+        );
+      })}
     </>
   );
 }
@@ -85,6 +109,7 @@ function Binding({ id }: { id: ActionId }) {
         className={styles.chord}
         aria-label={`${title}: ${shown}`}
         aria-pressed={recording}
+        data-unbound={!keys[id] || undefined}
         data-recording={recording || undefined}
         onClick={() => setRecording(!recording)}
         onBlur={() => finish()}

@@ -79,7 +79,7 @@ function PlainSetting({ field, list, note }: { field: Field } & Pick<SettingProp
     <Row
       label={field.title}
       controlId={id}
-      description={field.description}
+      description={field.description && withCode(field.description)}
       note={overrideNote(variable) ?? note}
       error={error}
     >
@@ -136,4 +136,9 @@ function Control({ field, value, onChange, onDiscard, ...attributes }: ControlPr
       );
     }
   }
+}
+
+/** Descriptions are shared with the settings reference, where backticks mark code. */
+function withCode(text: string) {
+  return [...text.split("`").entries()].map(([at, piece]) => (at % 2 ? <code key={at}>{piece}</code> : piece));
 }

@@ -20,6 +20,11 @@ export function Input({ className = "", ...props }: ComponentProps<"input">) {
   return <input spellCheck={false} className={`${styles.input} ${className}`} {...props} />;
 }
 
+/** Grows with its text. */
+export function TextArea({ className = "", ...props }: ComponentProps<"textarea">) {
+  return <textarea className={`${styles.input} ${className}`} {...props} />;
+}
+
 export function Select({ className = "", ...props }: ComponentProps<"select">) {
   return <select className={`${styles.input} ${className}`} {...props} />;
 }

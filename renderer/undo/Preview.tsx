@@ -3,6 +3,7 @@ import { ChevronDown, ChevronRight } from "lucide-react";
 import { useState } from "react";
 import type { Params } from "../../main/protocol/methods/index.ts";
 import { UNDO_ACTIONS, type UndoFile, type UndoPreview } from "../../main/protocol/methods/undo.ts";
+import { SOURCE_NAMES } from "../changes/files.ts";
 import { DiffViewer } from "../diff/DiffViewer.tsx";
 import { Visible } from "../highlight/Visible.tsx";
 import { hostQuery } from "../host/queries.ts";
@@ -91,7 +92,10 @@ function Row({ file: { path, action, sources, mixed, question, partly }, range, 
           <Visible text={path} />
         </span>
         <span className={styles.quiet}>
-          {[...sources, ...(mixed && !question ? ["your edits stay"] : [])].join(" · ")}
+          {[
+            ...sources.map((source) => `by ${SOURCE_NAMES[source][0]}`),
+            ...(mixed && !question ? ["your edits stay"] : []),
+          ].join(" · ")}
         </span>
         <span className={styles.action} data-action={stays ? "keep" : action}>
           {stays ? "Leave" : UNDO_ACTIONS[action]}
