@@ -13,6 +13,15 @@ export function split(cents, people) {
   const share = Math.floor(cents / people);
   return Array.from({ length: people }, () => share);
 }
+
+/** What each person owes the one who paid. */
+export function debts(bill) {
+  const { cents, payer, people } = bill;
+  const shares = split(cents, people.length);
+  return people
+    .map((name) => ({ name, owes: shares[0] }))
+    .filter(({ name }) => name !== payer);
+}
 `,
   "src/format.js": `export const format = (cents) => \`$\${(cents / 100).toFixed(2)}\`;\n`,
   "test/split.test.js": `import assert from "node:assert/strict";
@@ -40,7 +49,16 @@ export const RUN_TESTS = bash("npm test --silent");
 export const FIX = call("replace", {
   path: "src/split.js",
   old: "  return Array.from({ length: people }, () => share);",
-  new: "  const extra = cents % people;\n  return Array.from({ length: people }, (_, i) => share + (i < extra ? 1 : 0));",
+  new: `  const extra = cents % people;
+  return Array.from({ length: people }, (_, place) =>
+    place < extra ? share + 1 : share,
+  );`,
+});
+
+export const FIX_CALLER = call("replace", {
+  path: "src/split.js",
+  old: "(name) => ({ name, owes: shares[0] })",
+  new: "(name, place) => ({ name, owes: shares[place] })",
 });
 
 export const NEW_TEST = call("replace", {

@@ -29,11 +29,25 @@ export async function settingUp({ launch, model }, stop) {
   await button(page, "Save").click();
   await at("empty conversation", page.getByText(/^What shall we do/));
 
+  await page.keyboard.press("ControlOrMeta+Shift+D");
+  await at("no changes", page.getByRole("region", { name: "Changes", exact: true }).getByRole("heading"));
+
   await messageBox(page).press("ControlOrMeta+,");
   await expect(page.getByRole("tab", { name: "Keys" })).toBeVisible();
   for (const tab of await page.getByRole("tab").all()) {
     const name = await tab.innerText();
     await tab.click();
-    await at(`settings, ${name}`, page.getByRole("tabpanel", { name }).locator("h3, p"));
+    await at(`settings, ${name}`, page.getByRole("tabpanel", { name }).locator("h4"));
+  }
+  await page.getByRole("textbox", { name: "Filter shortcuts" }).fill("undo");
+  await expect(button(page, /^New conversation:/)).toBeHidden();
+  await at("settings, filtered keys", button(page, /^Undo a turn/));
+  for (const [tab, form] of [
+    ["SSH hosts", "Add host"],
+    ["MCP servers", "Add server"],
+  ]) {
+    await page.getByRole("tab", { name: tab }).click();
+    await button(page, form).click();
+    await at(`settings, ${form}`, page.getByLabel("Name", { exact: true }));
   }
 }
