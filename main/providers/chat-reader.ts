@@ -38,12 +38,12 @@ const STOPS: Record<string, Reply["stop"]> = {
 const FAILED = /error|abort|insufficient_system_resource|malformed/i;
 
 export class ChatReader {
-  private text?: ReplyPart;
-  private reasoning?: Extract<ReplyPart, { type: "reasoning" }>;
-  private readonly details: ReasoningDetail[] = [];
-  private readonly calls = new Map<number | undefined, ToolCall>();
-  private lastCall?: ToolCall;
-  private givesFinishReasons = false;
+  #text?: ReplyPart;
+  #reasoning?: Extract<ReplyPart, { type: "reasoning" }>;
+  readonly #details: ReasoningDetail[] = [];
+  readonly #calls = new Map<number | undefined, ToolCall>();
+  #lastCall?: ToolCall;
+  #givesFinishReasons = false;
 
   constructor(private readonly reply: ReplyBuilder) {}
 
@@ -51,40 +51,40 @@ export class ChatReader {
     if (usage) this.reply.usage = toUsage(usage.prompt_tokens, usage.completion_tokens, usage.prompt_tokens_details);
     const { delta, finish_reason: finish, error } = choices?.[0] ?? {};
     if (error || FAILED.test(finish ?? "")) throw readServerError(error ?? `The reply ended with "${finish}".`);
-    if (delta) this.readDelta(delta);
+    if (delta) this.#readDelta(delta);
     if (finish) this.reply.stop = STOPS[finish] ?? "end";
-    this.givesFinishReasons ||= finish !== undefined;
+    this.#givesFinishReasons ||= finish !== undefined;
   }
 
   /** The end of the reply, for a simple server whose chunks have no finish reason, not even a null one. */
   readDone(): void {
-    if (!this.givesFinishReasons && this.reply.parts.length > 0) this.reply.stop = "end";
+    if (!this.#givesFinishReasons && this.reply.parts.length > 0) this.reply.stop = "end";
   }
 
-  private readDelta(delta: Delta): void {
-    this.readReasoning(delta);
+  #readDelta(delta: Delta): void {
+    this.#readReasoning(delta);
     const text = delta.content || delta.refusal;
     if (text) {
-      this.text ??= this.reply.add({ type: "text", text: "" });
-      this.reply.append(this.text, text);
+      this.#text ??= this.reply.add({ type: "text", text: "" });
+      this.reply.append(this.#text, text);
     }
-    for (const fragment of delta.tool_calls ?? []) this.readCall(fragment);
+    for (const fragment of delta.tool_calls ?? []) this.#readCall(fragment);
   }
 
   /** An empty string counts: a server that sent the field may demand it back. */
-  private readReasoning(delta: Delta): void {
+  #readReasoning(delta: Delta): void {
     const field = REASONING_FIELDS.find((name) => delta[name]) ?? REASONING_FIELDS.find((name) => delta[name] === "");
     if (!field && !delta.reasoning_details?.length) return;
-    this.reasoning ??= this.reply.add({ type: "reasoning", text: "" });
-    if (field && !this.reasoning.text) this.reasoning.native = { ...this.reasoning.native, field };
-    if (field) this.reply.append(this.reasoning, delta[field]);
-    for (const detail of delta.reasoning_details ?? []) mergeDetail(this.details, detail);
-    if (this.details.length > 0) this.reasoning.native = { ...this.reasoning.native, details: this.details };
+    this.#reasoning ??= this.reply.add({ type: "reasoning", text: "" });
+    if (field && !this.#reasoning.text) this.#reasoning.native = { ...this.#reasoning.native, field };
+    if (field) this.reply.append(this.#reasoning, delta[field]);
+    for (const detail of delta.reasoning_details ?? []) mergeDetail(this.#details, detail);
+    if (this.#details.length > 0) this.#reasoning.native = { ...this.#reasoning.native, details: this.#details };
   }
 
-  private readCall({ index, id, function: piece, extra_content }: CallFragment): void {
+  #readCall({ index, id, function: piece, extra_content }: CallFragment): void {
     const name = piece?.name ?? "";
-    let call = typeof index === "number" ? this.calls.get(index) : this.lastCall;
+    let call = typeof index === "number" ? this.#calls.get(index) : this.#lastCall;
     // Gemini sends whole calls, with no index or the same one for all.
     const startsAnother = name && call?.name && (id ? id !== call.id : typeof index !== "number");
     if (!call || startsAnother) call = this.reply.add({ type: "toolCall", id: "", name, arguments: "" } as ToolCall);
@@ -93,8 +93,8 @@ export class ChatReader {
     if (extra_content) call.native = { extra_content };
     const written: unknown = piece?.arguments ?? "";
     this.reply.append(call, typeof written === "string" ? written : JSON.stringify(written));
-    this.calls.set(index, call);
-    this.lastCall = call;
+    this.#calls.set(index, call);
+    this.#lastCall = call;
   }
 }
 

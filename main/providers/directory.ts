@@ -34,7 +34,7 @@ export class ProviderDirectory {
   lacksVariable(id: string, settings: ProviderSettings): boolean {
     const lacks = (name: string | undefined) => name !== undefined && !this.environment[name];
     const written = [settings.baseUrl, settings.apiKey, ...Object.values(settings.headers ?? {})];
-    return written.flatMap(variablesIn).some(lacks) || (!settings.apiKey && lacks(this.presetVariable(id, settings)));
+    return written.flatMap(variablesIn).some(lacks) || (!settings.apiKey && lacks(this.#presetVariable(id, settings)));
   }
 
   /** The configured providers, then the presets whose key is in the environment. */
@@ -49,7 +49,7 @@ export class ProviderDirectory {
 
   async endpoint(id: string, settings: ProviderSettings): Promise<Endpoint> {
     const written = settings.apiKey && expandVariables(this.environment, settings.apiKey, `providers.${id}.apiKey`);
-    const apiKey = (written || (await this.findKey(id, settings)))?.trim();
+    const apiKey = (written || (await this.#findKey(id, settings)))?.trim();
     if (apiKey && /[^\x20-\x7e]/.test(apiKey)) {
       throw new UsageError(
         `The API key for ${id} holds a line break or another character that no key has. Copy it again.`,
@@ -60,7 +60,7 @@ export class ProviderDirectory {
       expandVariables(this.environment, value, `providers.${id}.headers.${name}`),
     ]);
     const baseUrl = this.baseUrl(id, settings);
-    const guessedVersion = settings.api !== "anthropic" && parseAddress(this.address(id, settings)).pathname === "/";
+    const guessedVersion = settings.api !== "anthropic" && parseAddress(this.#address(id, settings)).pathname === "/";
     return { ...settings, id, baseUrl, guessedVersion, apiKey, headers: Object.fromEntries(headers) };
   }
 
@@ -69,7 +69,7 @@ export class ProviderDirectory {
     if (settings.apiKey) return variablesIn(settings.apiKey).length > 0 ? "environment" : "settings";
     const name = this.secretName(id, settings);
     if (!name) return "none";
-    return this.secrets.placeOf(name) ?? (this.presetKey(id, settings) ? "environment" : "none");
+    return this.secrets.placeOf(name) ?? (this.#presetKey(id, settings) ? "environment" : "none");
   }
 
   /** The address is part of the name, so a stored key is never found for another server. Missing for a broken address. */
@@ -78,24 +78,24 @@ export class ProviderDirectory {
   }
 
   baseUrl(id: string, settings: ProviderSettings): string {
-    return normalizeBaseUrl(settings.api, this.address(id, settings));
+    return normalizeBaseUrl(settings.api, this.#address(id, settings));
   }
 
-  private address(id: string, { baseUrl }: ProviderSettings): string {
+  #address(id: string, { baseUrl }: ProviderSettings): string {
     return expandVariables(this.environment, baseUrl, `providers.${id}.baseUrl`).trim();
   }
 
-  private async findKey(id: string, settings: ProviderSettings): Promise<string | undefined> {
+  async #findKey(id: string, settings: ProviderSettings): Promise<string | undefined> {
     const name = this.secretName(id, settings);
-    return name && ((await this.secrets.get(name)) ?? this.presetKey(id, settings));
+    return name && ((await this.secrets.get(name)) ?? this.#presetKey(id, settings));
   }
 
-  private presetKey(id: string, settings: ProviderSettings): string | undefined {
-    const variable = this.presetVariable(id, settings);
+  #presetKey(id: string, settings: ProviderSettings): string | undefined {
+    const variable = this.#presetVariable(id, settings);
     return variable && this.environment[variable];
   }
 
-  private presetVariable(id: string, settings: ProviderSettings): string | undefined {
+  #presetVariable(id: string, settings: ProviderSettings): string | undefined {
     const { origin } = new URL(this.baseUrl(id, settings));
     return PRESETS.find((preset) => new URL(preset.baseUrl).origin === origin)?.keyVariable;
   }

@@ -58,64 +58,64 @@ export class Walk implements WordContext {
       case "command":
       case "declaration_command":
       case "unset_command":
-        return this.visitCommand(node, node.children);
+        return this.#visitCommand(node, node.children);
       case "variable_assignment":
-        return this.visitCommand(node, [node]);
+        return this.#visitCommand(node, [node]);
       case "variable_assignments":
-        return this.visitCommand(node, node.children);
+        return this.#visitCommand(node, node.children);
       case "test_command":
-        return this.visitTest(node);
+        return this.#visitTest(node);
       case "redirected_statement":
-        return this.visitRedirected(node);
+        return this.#visitRedirected(node);
       case "file_redirect":
-        return this.visitRedirect(node, undefined);
+        return this.#visitRedirect(node, undefined);
       case "compound_statement":
         return node.firstChild?.type === "((" ? evaluation(this, node) : this.visitChildren(node);
       case "case_statement":
       case "case_item":
-        return this.visitClauses(node);
+        return this.#visitClauses(node);
       case "for_statement":
       case "c_style_for_statement":
       case "while_statement":
       case "function_definition":
-        return this.visitRepeated(node);
+        return this.#visitRepeated(node);
       default:
         throw new Unreadable(AMBIGUOUS);
     }
   }
 
-  private newCommand(node: Node): Command {
+  #newCommand(node: Node): Command {
     const span = { start: node.startIndex, end: node.endIndex };
     return { kind: "command", ...span, words: [], variables: [], repeats: this.#loops > 0 };
   }
 
-  private visitCommand(node: Node, children: Node[]): void {
+  #visitCommand(node: Node, children: Node[]): void {
     checkWordGaps(this.source, children);
-    const command = this.newCommand(node);
+    const command = this.#newCommand(node);
     for (const child of children) {
-      if (child.type.endsWith("_redirect")) this.visitRedirect(child, command);
-      else if (child.type !== "variable_assignment") this.addArguments(command, [child]);
-      else (command.words.length > 0 ? command.words : command.variables).push(this.assignment(child));
+      if (child.type.endsWith("_redirect")) this.#visitRedirect(child, command);
+      else if (child.type !== "variable_assignment") this.#addArguments(command, [child]);
+      else (command.words.length > 0 ? command.words : command.variables).push(this.#assignment(child));
     }
     this.steps.push(command);
   }
 
-  private assignment(node: Node): Word {
+  #assignment(node: Node): Word {
     const word = wordOf(this, node);
     const equals = word.text.indexOf("=");
     this.values.set(word.text.slice(0, equals), word.text.slice(equals + 1));
     return word;
   }
 
-  private visitTest(node: Node): void {
+  #visitTest(node: Node): void {
     const tokens = tokensOf(node);
     // Within `[[`, these treat an operand as arithmetic or a subscript, or have a syntax of their own.
     if (tokens[0]?.type === "[[" && tokens.some(({ text }) => /^(-(eq|ne|[lg][te]|v)|=~|[()<>]|&&|\|\|)$/.test(text))) {
       evaluation(this, node);
-    } else this.visitCommand(node, tokens);
+    } else this.#visitCommand(node, tokens);
   }
 
-  private visitRedirected(node: Node): void {
+  #visitRedirected(node: Node): void {
     const body = node.childForFieldName("body");
     const dash = body && droppedDash(this.source, body);
     checkWordGaps(this.source, node.children.slice(dash ? 1 : 0));
@@ -125,12 +125,12 @@ export class Walk implements WordContext {
       (step): step is Command => step.kind === "command" && step.end === body?.endIndex,
     );
     if (dash) owner?.words.push(dash);
-    for (const child of node.namedChildren.slice(body ? 1 : 0)) this.visitRedirect(child, owner);
+    for (const child of node.namedChildren.slice(body ? 1 : 0)) this.#visitRedirect(child, owner);
   }
 
-  private visitRedirect(node: Node, owner: Command | undefined): void {
+  #visitRedirect(node: Node, owner: Command | undefined): void {
     if (node.type === "heredoc_redirect") {
-      this.visitHeredoc(node, owner);
+      this.#visitHeredoc(node, owner);
       return;
     }
     checkWordGaps(this.source, node.children);
@@ -139,7 +139,7 @@ export class Walk implements WordContext {
     const target = operator.endsWith("-") ? undefined : operands.shift();
     // The grammar takes all later arguments for further targets.
     if (operands[0] && isCutAfterDollar(this.source, operands[0])) throw new Unreadable(AMBIGUOUS);
-    this.addArguments(owner, operands);
+    this.#addArguments(owner, operands);
     if (!target) return;
 
     if (node.type === "herestring_redirect") {
@@ -154,7 +154,7 @@ export class Walk implements WordContext {
     }
   }
 
-  private addArguments(owner: Command | undefined, nodes: Node[]): void {
+  #addArguments(owner: Command | undefined, nodes: Node[]): void {
     for (const node of nodes) {
       if (!owner) throw new Unreadable(AMBIGUOUS);
       const words = wordsOf(this, node);
@@ -165,7 +165,7 @@ export class Walk implements WordContext {
     }
   }
 
-  private visitHeredoc(node: Node, owner: Command | undefined): void {
+  #visitHeredoc(node: Node, owner: Command | undefined): void {
     const { start, end, expands } = heredocBody(this.source, node);
     const header = node.children.filter(({ type }) => type !== "heredoc_body" && type !== "heredoc_end");
     checkStatementGaps(this.source, header);
@@ -176,37 +176,37 @@ export class Walk implements WordContext {
     if (owner) owner.input = { start, end, text, known };
 
     // The rest of the opening line hangs on the here-document too.
-    this.addArguments(owner, node.childrenForFieldName("argument"));
-    for (const redirect of node.childrenForFieldName("redirect")) this.visitRedirect(redirect, owner);
+    this.#addArguments(owner, node.childrenForFieldName("argument"));
+    for (const redirect of node.childrenForFieldName("redirect")) this.#visitRedirect(redirect, owner);
     const next = node.childForFieldName("right") ?? header.find(({ type }) => type === "pipeline");
     if (next) this.visit(next);
   }
 
   /** For statements that mix words, such as a loop's values or a case's patterns, with commands. */
-  private visitClauses(node: Node): void {
+  #visitClauses(node: Node): void {
     checkStatementGaps(this.source, node.children);
     for (const [index, child] of node.children.entries()) {
       const field = node.fieldNameForChild(index);
       if (field === "value") wordsOf(this, child);
-      else if (field === "variable") this.visitLoopVariable(node, child);
+      else if (field === "variable") this.#visitLoopVariable(node, child);
       else if (child.isNamed && field !== "name") this.visit(child);
     }
   }
 
-  private visitLoopVariable(loop: Node, name: Node): void {
-    const command = this.newCommand(name);
+  #visitLoopVariable(loop: Node, name: Node): void {
+    const command = this.#newCommand(name);
     command.variables.push({ start: command.start, end: command.end, text: `${name.text}=`, known: false });
     this.values.set(name.text, loop.childForFieldName("value")?.text ?? "");
     this.steps.push(command);
   }
 
-  private visitRepeated(node: Node): void {
+  #visitRepeated(node: Node): void {
     const firstInner = this.steps.length;
     this.#loops++;
     if (node.type === "c_style_for_statement") evaluation(this, node);
     const body = node.type === "c_style_for_statement" ? node.childForFieldName("body") : undefined;
     if (body) this.visit(body);
-    else this.visitClauses(node);
+    else this.#visitClauses(node);
     this.#loops--;
 
     const name = node.childForFieldName("name");
