@@ -4,11 +4,12 @@ import type { ModelInfo, ProviderSummary, providerMethods } from "../protocol/me
 import { HIDDEN } from "../protocol/methods/settings.ts";
 import { PRESETS } from "../protocol/presets.ts";
 import type { ProviderSettings } from "../protocol/settings/providers.ts";
-import { ProviderDirectory, variablesIn } from "../providers/directory.ts";
+import { ProviderDirectory } from "../providers/directory.ts";
 import type { Endpoint } from "../providers/endpoint.ts";
 import { loadProvider } from "../providers/load.ts";
 import { factsOf } from "../providers/model-facts.ts";
 import { type Model, type Provider, ProviderError } from "../providers/provider.ts";
+import { variablesIn } from "../settings/variables.ts";
 import { hideKeysInAddress } from "../storage/key-filter.ts";
 import { ListedWindows } from "../storage/listed-windows.ts";
 import type { HostContext } from "./feature.ts";

@@ -2,22 +2,9 @@ import { attempt, UsageError } from "../protocol/errors.ts";
 import type { ProviderSummary } from "../protocol/methods/providers.ts";
 import { PRESETS } from "../protocol/presets.ts";
 import type { ProviderSettings } from "../protocol/settings/providers.ts";
+import { expandVariables, variablesIn } from "../settings/variables.ts";
 import type { SecretStore } from "../storage/secrets.ts";
 import { type Endpoint, normalizeBaseUrl, parseAddress } from "./endpoint.ts";
-
-const VARIABLE = /\$\{(\w+)\}/g;
-
-export function variablesIn(text = ""): string[] {
-  return [...text.matchAll(VARIABLE)].map((match) => match[1] ?? "");
-}
-
-export function expandVariables(environment: NodeJS.ProcessEnv, text: string, setting: string): string {
-  return text.replace(VARIABLE, (_reference, name: string) => {
-    const value = environment[name];
-    if (!value) throw new UsageError(`${setting} needs the environment variable ${name}, which is not set.`);
-    return value;
-  });
-}
 
 /** Works out, from a provider's settings, where requests go and which key goes with them. */
 export class ProviderDirectory {

@@ -23,11 +23,12 @@ function planRequest(url: URL, redirects: number): Plan {
 }
 
 async function request(url: URL, redirects: number, signal: AbortSignal): Promise<ToolOutput> {
-  const { fetchPage, isPrivate } = await import("../web/page.ts");
+  const { fetchPage } = await import("../web/page.ts");
   const page = await fetchPage(url, signal);
   if ("redirect" in page) {
     const target = webAddress(page.redirect);
     if (redirects === MAX_REDIRECTS) throw new Error(`More than ${MAX_REDIRECTS} redirects; the next is to ${target}.`);
+    const { isPrivate } = await import("../web/private-address.ts");
     // A rule that allows fetching the web is no leave for a page to steer Belay at the user's own services.
     if ((await isPrivate(target)) && !(await isPrivate(url))) {
       throw new Error(`${url} redirects to a private address, ${target}, which was not followed.`);

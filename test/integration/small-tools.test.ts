@@ -5,7 +5,8 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { isPrivate, readBody } from "../../main/web/page.ts";
+import { readBody } from "../../main/web/page.ts";
+import { isPrivate } from "../../main/web/private-address.ts";
 import { startConversation } from "../support/host.ts";
 
 const call = (name, input) => ({ calls: [{ name, input }] });

@@ -2,9 +2,9 @@ import { appendFile, mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import * as z from "zod";
 import { attempt, codeOf, messageOf, UsageError } from "../../protocol/errors.ts";
-import { expandVariables } from "../../providers/directory.ts";
 import { parseAddress } from "../../providers/endpoint.ts";
 import { createFetch, type Init } from "../../providers/transport.ts";
+import { expandVariables } from "../../settings/variables.ts";
 import { parseJson } from "../../storage/conversation-log.ts";
 import type { MemoryServices } from "../backend.ts";
 
