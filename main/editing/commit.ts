@@ -3,7 +3,7 @@ import { type FileChange, type Workspace, withSplices } from "./change.ts";
 import { fileDiffOf, groupIntoHunks, storedDiff } from "./hunks.ts";
 import type { FileWrite } from "./journal.ts";
 import { cutLine } from "./page.ts";
-import { describeRange } from "./ranges.ts";
+import { describeRange, spanOf } from "./ranges.ts";
 import { reportChange, syntaxWarning } from "./report.ts";
 import type { Splice } from "./splices.ts";
 import { writeFiles } from "./write-files.ts";
@@ -64,7 +64,7 @@ function sift(change: FileChange, rejected: ReadonlySet<number>): { kept?: FileC
 }
 
 function describeHunk(name: string, hunk: readonly Splice[]): string {
-  const span = { start: hunk[0]?.start ?? 0, end: hunk.at(-1)?.end ?? 0 };
+  const span = spanOf(hunk);
   const place = span.start === span.end ? `after old line ${span.start}` : `old ${describeRange(span)}`;
   const firstRow = hunk.flatMap(({ rows }) => rows).find(({ text }) => text.trim());
   return `- ${name}, ${place}${firstRow ? `: the change to ${JSON.stringify(cutLine(firstRow.text, 80))}` : ""}`;

@@ -56,7 +56,12 @@ export async function detectEncoding(bytes: Buffer): Promise<Encoding | undefine
 /** For text that is only read, never written back. Undefined for binary data. */
 export async function decodeText(bytes: Buffer): Promise<string | undefined> {
   const encoding = await detectEncoding(bytes);
-  return encoding?.decode(bytes.subarray(encoding.bom.length));
+  return encoding && decodeWhole(encoding, bytes);
+}
+
+/** The text of a whole file, without its byte-order mark. */
+export function decodeWhole(encoding: Encoding, bytes: Buffer): string {
+  return encoding.decode(bytes.subarray(encoding.bom.length));
 }
 
 /** UTF-8, with a BOM if these bytes have one. */

@@ -1,6 +1,6 @@
 import type { DiffHunk, DiffView, FileDiff } from "../protocol/views/diff.ts";
 import { cutLine } from "./page.ts";
-import { widen } from "./ranges.ts";
+import { spanOf, widen } from "./ranges.ts";
 import type { Splice } from "./splices.ts";
 import type { TextFile } from "./text-file.ts";
 
@@ -24,8 +24,7 @@ export function groupIntoHunks(splices: readonly Splice[]): Splice[][] {
 export function fileDiffOf(name: string, before: TextFile | undefined, splices: readonly Splice[]): FileDiff {
   const diff: FileDiff = { path: name, status: before ? "modified" : "added", added: 0, removed: 0, hunks: [] };
   for (const group of groupIntoHunks(splices)) {
-    const span = { start: group[0]?.start ?? 0, end: group.at(-1)?.end ?? 0 };
-    const { start, end } = widen(span, CONTEXT_LINES, before?.lineCount ?? 0);
+    const { start, end } = widen(spanOf(group), CONTEXT_LINES, before?.lineCount ?? 0);
     const old = before?.lines(start, end) ?? [];
     const hunk: DiffHunk = { oldStart: start + 1, newStart: start + 1 + diff.added - diff.removed, lines: [] };
     let next = start;

@@ -41,6 +41,11 @@ export function firstGap(set: readonly Range[], range: Range): Range | undefined
   return start < range.end ? { start, end: range.end } : undefined;
 }
 
+/** From the start of the first to the end of the last. */
+export function spanOf(sorted: readonly Range[]): Range {
+  return { start: sorted[0]?.start ?? 0, end: sorted.at(-1)?.end ?? 0 };
+}
+
 export function widen({ start, end }: Range, lines: number, lineCount: number): Range {
   return { start: Math.min(Math.max(0, start - lines), lineCount), end: Math.min(end + lines, lineCount) };
 }

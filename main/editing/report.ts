@@ -2,7 +2,7 @@ import { messageOf } from "../protocol/errors.ts";
 import { count } from "../protocol/text.ts";
 import { inWorker } from "./background.ts";
 import type { FileChange, Workspace } from "./change.ts";
-import { UTF8, utf8Of } from "./encoding.ts";
+import { decodeWhole, UTF8, utf8Of } from "./encoding.ts";
 import { header, type Limits, Page } from "./page.ts";
 import { firstGap, lineRange, type Range, shift, union, widen, within } from "./ranges.ts";
 import type { Splice } from "./splices.ts";
@@ -86,7 +86,7 @@ function carryForward(known: readonly Range[], splices: readonly Splice[], lineC
 /** Never throws: whatever the parser does, the edit stands. */
 export async function syntaxWarning({ path, name, before, after }: FileChange): Promise<string | undefined> {
   if (!before || !hasParser(path) || after.length > MAX_PARSED_BYTES) return undefined;
-  const textOf = (bytes: Buffer) => before.encoding.decode(bytes.subarray(before.encoding.bom.length));
+  const textOf = (bytes: Buffer) => decodeWhole(before.encoding, bytes);
   try {
     const error = await inWorker("newSyntaxError", path, textOf(before.bytes), textOf(after));
     return (

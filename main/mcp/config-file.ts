@@ -1,5 +1,5 @@
 import { basename, dirname, join } from "node:path";
-import { detectEncoding } from "../editing/encoding.ts";
+import { decodeWhole, detectEncoding } from "../editing/encoding.ts";
 import { messageOf, UsageError } from "../protocol/errors.ts";
 import { readConfigFile, saveAtomically } from "../system/files.ts";
 import { withLock } from "../system/lock.ts";
@@ -42,7 +42,7 @@ export class ConfigFile {
     const bytes = saved ?? Buffer.alloc(0);
     const encoding = await detectEncoding(bytes);
     if (!encoding) throw new Error("it is not text. Save it as UTF-8");
-    const text = encoding.decode(bytes.subarray(encoding.bom.length));
+    const text = decodeWhole(encoding, bytes);
     const encode = (edited: string) => {
       const body = encoding.encode(edited);
       if (encoding.decode(body) !== edited) throw new Error(`${encoding.name} cannot hold this text. Save it as UTF-8`);

@@ -1,4 +1,5 @@
 import { open } from "node:fs/promises";
+import { isContinuation } from "./utf8.ts";
 
 const PAGE_BYTES = 256 * 1024;
 
@@ -11,7 +12,7 @@ export async function readPage(path: string, offset: number) {
     let end = Math.min(bytesRead, PAGE_BYTES);
     const lineEnd = buffer.lastIndexOf("\n", end - 1) + 1;
     if (end < bytesRead && lineEnd > end / 2) end = lineEnd;
-    while (end < bytesRead && ((buffer[end] ?? 0) & 0xc0) === 0x80) end++;
+    while (end < bytesRead && isContinuation(buffer[end])) end++;
     return { text: buffer.toString("utf8", 0, end), nextOffset: offset + end < size ? offset + end : null, size };
   } finally {
     await file.close();

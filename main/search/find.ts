@@ -8,6 +8,7 @@ import {
   globMatcher,
   hasWildcards,
   leadsToFolder,
+  newFoldersAbove,
   type Place,
   placeOf,
   relativeOf,
@@ -41,14 +42,13 @@ export async function find({ place, pattern, withIgnored, limits, signal }: Find
   // Not ripgrep's --glob: what that matches is no longer ignored.
   const matches = matcherFor(pattern.normalize());
   const found: string[] = [];
-  const folders = new Set(["."]);
+  const folders = new Set<string>();
   const walk = ["--files", ...walkOptions(place.path, withIgnored), "."];
   const problem = await ripgrep(walk, { cwd: place.path, signal }, (printed) => {
     const path = relativeOf(printed);
     if (!place.includes(path)) return true;
     if (!pattern.endsWith("/") && matches(path.normalize())) found.push(path);
-    for (let folder = posix.dirname(path); !folders.has(folder); folder = posix.dirname(folder)) {
-      folders.add(folder);
+    for (const folder of newFoldersAbove(path, folders)) {
       if (matches(folder.normalize())) found.push(`${folder}/`);
     }
     return found.length < MAX_FOUND;

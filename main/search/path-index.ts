@@ -1,7 +1,6 @@
-import { posix } from "node:path";
 import fuzzysort from "fuzzysort";
 import type { FileMatch } from "../protocol/methods/composer.ts";
-import { relativeOf, walkOptions } from "./place.ts";
+import { newFoldersAbove, relativeOf, walkOptions } from "./place.ts";
 import { ripgrep } from "./ripgrep.ts";
 
 const MOST_PATHS = 1_000_000;
@@ -19,14 +18,11 @@ export class PathIndex {
   /** Lists what .gitignore and its like let through. */
   static async of(project: string): Promise<PathIndex> {
     const paths: string[] = [];
-    const folders = new Set(["."]);
+    const folders = new Set<string>();
     const run = { cwd: project, signal: new AbortController().signal };
     await ripgrep(["--files", ...walkOptions(project, false), "."], run, (printed) => {
       const path = relativeOf(printed);
-      for (let folder = posix.dirname(path); !folders.has(folder); folder = posix.dirname(folder)) {
-        folders.add(folder);
-        paths.push(`${folder}/`);
-      }
+      for (const folder of newFoldersAbove(path, folders)) paths.push(`${folder}/`);
       return paths.push(path) < MOST_PATHS;
     });
     return new PathIndex(paths);

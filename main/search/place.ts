@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { join, posix } from "node:path";
 import picomatch from "picomatch";
 import { targetOf } from "../editing/change.ts";
 import { statFile } from "../editing/disk.ts";
@@ -65,4 +65,12 @@ export function below(folder: Target, relativePath: string): Target {
 /** Of a path that ripgrep printed for a walk of ".". */
 export function relativeOf(printed: string): string {
   return printed.slice("./".length);
+}
+
+/** The folders above a walked path that are not yet in `seen`, which gains them. */
+export function* newFoldersAbove(path: string, seen: Set<string>): Generator<string> {
+  for (let folder = posix.dirname(path); folder !== "." && !seen.has(folder); folder = posix.dirname(folder)) {
+    seen.add(folder);
+    yield folder;
+  }
 }

@@ -4,9 +4,10 @@ import type { Plan, Tool, ToolOutput } from "../agent/tool.ts";
 import { endLine } from "../output/cutter.ts";
 import type { Job, Jobs } from "../processes/jobs.ts";
 import type { Effect } from "../protocol/approvals.ts";
+import { MAX_TIMEOUT_S } from "./command.ts";
 
 const DEFAULT_WAIT_S = 30;
-const MAX_WAIT_S = 3600;
+
 const ANSWER_MS = 500;
 
 const input = z.object({
@@ -59,7 +60,7 @@ async function act(
   if (action === "stop") await job.stop();
   if (action === "wait") {
     const hasPrinted = text ? execution.sink.watchFor(text) : undefined;
-    await job.wait(Math.min(timeout, MAX_WAIT_S) * 1000, signal, hasPrinted);
+    await job.wait(Math.min(timeout, MAX_TIMEOUT_S) * 1000, signal, hasPrinted);
   }
   if (action === "send") {
     execution.shell.type(`${text?.replace(/\r?\n$/, "")}\r`);

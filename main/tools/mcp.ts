@@ -5,6 +5,7 @@ import { listAll, type ServerTool } from "../mcp/catalog.ts";
 import { readContent } from "../mcp/content.ts";
 import type { Offer } from "../mcp/offers.ts";
 import type { Server } from "../mcp/server.ts";
+import { NO_OUTPUT } from "../protocol/text.ts";
 
 export function mcpTools({ server, tools, resourceTool }: Offer): Tool[] {
   const own = tools.map(({ name, tool }) => serverTool(server, name, tool));
@@ -47,7 +48,7 @@ function serverTool(server: Server, name: string, tool: ServerTool): Tool<z.infe
           const { text, images } = readContent(result.content, takesImages);
           const structured = result.structuredContent === undefined ? "" : JSON.stringify(result.structuredContent);
           return {
-            text: secrets.hide(text || structured || "(no output)"),
+            text: secrets.hide(text || structured || NO_OUTPUT),
             images,
             status: result.isError ? "error" : "ok",
           };
