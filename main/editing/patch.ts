@@ -1,7 +1,7 @@
 import { describeRange, type Range } from "./ranges.ts";
 
 /** Literal text, or a copy of lines of the tagged view. */
-export type PatchRow = string | Range;
+type PatchRow = string | Range;
 
 export interface PatchBlock {
   at: Range | "BOF" | "EOF";

@@ -6,7 +6,7 @@ import type { TextFile } from "./text-file.ts";
 
 export const RING_SLOTS = 4096;
 /** Stands in for the tag of a file that has used up every one. */
-export const NO_TAG = "NONE";
+const NO_TAG = "NONE";
 const MAX_TEXT_BYTES = 64 * 1024 * 1024;
 
 /** The lines that the model was shown: at all, and without being cut short. */

@@ -82,7 +82,7 @@ function mergePaths(inherited = "", profile = ""): string {
   return [...new Set(folders.filter(Boolean))].join(delimiter);
 }
 
-export function filterVariables(variables: NodeJS.ProcessEnv, keep: (name: string) => boolean): Variables {
+function filterVariables(variables: NodeJS.ProcessEnv, keep: (name: string) => boolean): Variables {
   const kept: Variables = {};
   for (const [name, value] of Object.entries(variables)) if (value !== undefined && keep(name)) kept[name] = value;
   return kept;

@@ -44,7 +44,7 @@ export interface PartVerdict extends Verdict {
 }
 
 /** A standing permission that the user gives from an approval. */
-export const grant = z.discriminatedUnion("kind", [
+const grant = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("tool"), tool: z.string().min(1) }),
   z.object({ kind: z.literal("command"), match: z.string().trim().min(1), host: z.string().optional() }),
   /** A file, or a folder without the secrets in it. It has no form in the settings, so it lasts one conversation. */

@@ -1,6 +1,6 @@
 import * as z from "zod";
 
-export const textPart = z.object({ type: z.literal("text"), text: z.string() });
+const textPart = z.object({ type: z.literal("text"), text: z.string() });
 
 /** The bytes lie beside the log, under `id`. */
 export const imagePart = z.object({
@@ -27,7 +27,7 @@ export const draftItem = z.object({ id: z.uuid(), kind: z.enum(["paste", "file",
 /** What a provider needs back verbatim (signatures, item ids). Only its adapter looks inside. */
 const native = z.record(z.string(), z.unknown()).optional();
 
-export const toolCall = z.object({
+const toolCall = z.object({
   type: z.literal("toolCall"),
   id: z.string(),
   name: z.string(),

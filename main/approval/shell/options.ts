@@ -1,6 +1,6 @@
 import type { Word } from "./syntax.ts";
 
-export interface Option {
+interface Option {
   name: string;
   value?: Word;
 }

@@ -22,7 +22,7 @@ export interface Scene {
   budget: { lookups: number; launches: number };
 }
 
-export interface ShellState {
+interface ShellState {
   /** Every folder that the shell may be in by now: a `cd` can fail or be skipped. */
   folders: string[];
   /** It may also be in a folder that cannot be told. */

@@ -1,10 +1,10 @@
 import * as z from "zod";
 
 export const approvalMode = z.enum(["prompt", "custom", "auto"]);
-export const policyValue = z.enum(["allow", "prompt", "deny"]);
+const policyValue = z.enum(["allow", "prompt", "deny"]);
 
 // Strict, because without its misspelt `host` a rule would allow the command here instead.
-export const commandRule = z.strictObject({
+const commandRule = z.strictObject({
   match: z.string().min(1).describe("A command, in which `*` stands for any text"),
   policy: policyValue.describe("What happens to a command that matches"),
   host: z.string().optional().describe("An SSH host. Without one, an allow rule covers this machine only"),

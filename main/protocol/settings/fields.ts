@@ -23,7 +23,7 @@ export interface Field extends z.GlobalMeta {
 }
 
 /** In a field's path: any key of a map, and any item of a list. */
-export const ANY_KEY = "*";
+const ANY_KEY = "*";
 
 function fieldOf(schema: z.ZodType, path: string[]): Field {
   const wrapped = "innerType" in schema.def ? (schema.def.innerType as z.ZodType) : undefined;

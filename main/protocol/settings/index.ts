@@ -11,7 +11,7 @@ import { sshSettings } from "./ssh.ts";
 import { windowSettings } from "./window.ts";
 import { worktreeSettings } from "./worktrees.ts";
 
-export const SETTINGS_VERSION = 1;
+const SETTINGS_VERSION = 1;
 
 /** What "Always allow" and a new worktree save, by the project's real path. */
 const savedForProject = z.object({

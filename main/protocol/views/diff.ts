@@ -1,6 +1,6 @@
 import * as z from "zod";
 
-export const diffHunk = z.object({
+const diffHunk = z.object({
   /** 1-based numbers of the hunk's first line in each version. */
   oldStart: z.number(),
   newStart: z.number(),
@@ -10,7 +10,7 @@ export const diffHunk = z.object({
   finalNewline: z.enum(["added", "removed"]).optional(),
 });
 
-export const fileDiff = z.object({
+const fileDiff = z.object({
   /** Relative to the project when inside it, otherwise absolute. */
   path: z.string(),
   status: z.enum(["added", "modified", "deleted"]),

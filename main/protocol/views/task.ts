@@ -16,4 +16,3 @@ const taskProgress = z.object({
 export const taskView = z.object({ kind: z.literal("task"), tasks: z.array(taskProgress) });
 
 export type TaskProgress = z.infer<typeof taskProgress>;
-export type TaskView = z.infer<typeof taskView>;

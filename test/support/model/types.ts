@@ -4,7 +4,7 @@ export type Api = "anthropic" | "openai-responses" | "openai-chat";
 // biome-ignore lint/suspicious/noExplicitAny: checking their shape is this server's job
 export type Json = any;
 
-export interface ScriptedCall {
+interface ScriptedCall {
   name: string;
   input?: unknown;
   /** Sent as is, in place of `input`. */
@@ -46,7 +46,7 @@ export interface ScriptedReply {
   events?: Json[];
 }
 
-export interface TokenCounts {
+interface TokenCounts {
   input: number;
   output: number;
   cacheRead: number;
