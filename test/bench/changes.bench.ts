@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import { launchApp } from "../support/app.ts";
-import { git, removeFolder, tempRepository } from "../support/folders.ts";
-import { writeIn } from "../support/git.ts";
+import { git, removeFolder, tempRepository, writeIn } from "../support/folders.ts";
 import { tempHome } from "../support/home.ts";
 import { median, percentile, report, timeEach } from "./measure.ts";
 

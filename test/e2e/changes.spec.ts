@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, send, test } from "../support/app.ts";
-import { git, tempFolder } from "../support/folders.ts";
-import { addHook, numberedLines, repositoryWith, writeIn } from "../support/git.ts";
+import { git, tempFolder, writeIn } from "../support/folders.ts";
+import { addHook, numberedLines, repositoryWith } from "../support/git.ts";
 
 const TEXT = numberedLines(30);
 const BOTH = TEXT.replace("line 2", "early").replace("line 25", "late");

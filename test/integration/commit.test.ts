@@ -2,8 +2,8 @@ import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
-import { git, tempFolder } from "../support/folders.ts";
-import { addHook, numberedLines, repositoryWith, signedIn, writeIn } from "../support/git.ts";
+import { git, tempFolder, writeIn } from "../support/folders.ts";
+import { addHook, numberedLines, repositoryWith, signedIn } from "../support/git.ts";
 import { reviewing } from "../support/git-host.ts";
 import { isAlive } from "../support/processes.ts";
 

@@ -10,16 +10,16 @@ import { tempFolder } from "../support/folders.ts";
 import { startConversation } from "../support/host.ts";
 import { connect, KEY, scripted } from "../support/model/client.ts";
 import { APIS } from "../support/model/index.ts";
+import { listenOnLoopback } from "../support/servers.ts";
 
 afterEach(() => vi.unstubAllEnvs());
 
-async function listen(server) {
-  await once(server.listen(0, "127.0.0.1"), "listening");
+function listen(server) {
   onTestFinished(() => {
     server.close();
     server.closeAllConnections();
   });
-  return server.address().port;
+  return listenOnLoopback(server);
 }
 
 /** Passes every request on to the scripted model, whichever host it names. */

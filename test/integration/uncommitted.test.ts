@@ -11,8 +11,8 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { git, tempFolder } from "../support/folders.ts";
-import { addHook, gitFolderState, numberedLines, repositoryWith, writeIn } from "../support/git.ts";
+import { git, tempFolder, writeIn } from "../support/folders.ts";
+import { addHook, gitFolderState, numberedLines, repositoryWith } from "../support/git.ts";
 import { reviewing } from "../support/git-host.ts";
 import { startHost } from "../support/host.ts";
 

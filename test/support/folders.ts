@@ -6,11 +6,15 @@ import { dirname, join } from "node:path";
 /** A temporary folder holding `files`. `scripts/test.mjs` removes the parent of them all after a run. */
 export function tempFolder(files: Record<string, string | Uint8Array> = {}) {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), "belay-")));
+  writeIn(folder, files);
+  return folder;
+}
+
+export function writeIn(folder: string, files, mode = undefined) {
   for (const [path, content] of Object.entries(files)) {
     mkdirSync(dirname(join(folder, path)), { recursive: true });
-    writeFileSync(join(folder, path), content);
+    writeFileSync(join(folder, path), content, { mode });
   }
-  return folder;
 }
 
 export function removeFolder(folder: string) {

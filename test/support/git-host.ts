@@ -1,7 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { git } from "./folders.ts";
-import { writeIn } from "./git.ts";
+import { git, writeIn } from "./folders.ts";
 import { startConversation } from "./host.ts";
 
 /** A real host, and the changes pane's requests for one project. */

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
-import { lstatSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { git, tempRepository } from "./folders.ts";
+import { lstatSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { git, tempRepository, writeIn } from "./folders.ts";
 
 export const numberedLines = (count: number, ending = "\n") =>
   Array.from({ length: count }, (_, index) => `line ${index + 1}${ending}`).join("");
@@ -15,13 +15,6 @@ export function signedIn(folder: string) {
 
 export function repositoryWith(files) {
   return signedIn(tempRepository(files));
-}
-
-export function writeIn(folder: string, files, mode = undefined) {
-  for (const [path, content] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, path)), { recursive: true });
-    writeFileSync(join(folder, path), content, { mode });
-  }
 }
 
 export function addHook(folder: string, name: string, script: string) {

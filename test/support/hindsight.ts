@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
+import { listenOnLoopback } from "./servers.ts";
 
 /**
  * A small stand-in for Hindsight, for what the real one cannot be made to do: hang, lose an answer, refuse.
@@ -89,7 +90,6 @@ export async function startStandIn({ token = undefined } = {}) {
     if (fault === "lose") return response.destroy();
     return request.answer ? reply(200, request.answer) : reply(404, { detail: "Not Found" });
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  standIn.url = `http://127.0.0.1:${server.address().port}`;
+  standIn.url = `http://127.0.0.1:${await listenOnLoopback(server)}`;
   return standIn;
 }

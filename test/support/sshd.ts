@@ -1,10 +1,10 @@
 import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { userInfo } from "node:os";
 import { join } from "node:path";
 import { tempFolder } from "./folders.ts";
+import { listenOnLoopback } from "./servers.ts";
 
 export function makeKey(path: string, passphrase = "") {
   execFileSync("ssh-keygen", ["-q", "-t", "ed25519", "-N", passphrase, "-f", path]);
@@ -37,8 +37,7 @@ export async function startSshd({ passphrase = "", known = true, options = "" } 
     sshd.stdout.pipe(socket).on("error", () => {});
     socket.on("close", () => sshd.stdin.end(() => sshd.stdout.resume()));
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  const { port } = server.address();
+  const port = await listenOnLoopback(server);
 
   const write = (path: string, text: string) => writeFileSync(join(home, ".ssh", path), text);
   const trust = (key: string) => write("known_hosts", `[127.0.0.1]:${port} ${key}`);
