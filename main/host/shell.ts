@@ -1,10 +1,10 @@
 import { outputLimits } from "../output/limits.ts";
 import { OutputSink } from "../output/sink.ts";
 import { Environment, hasBarePath } from "../processes/environment.ts";
-import { type JobOwner, Jobs } from "../processes/jobs.ts";
 import { Ledger } from "../processes/ledger.ts";
-import { ShellSession } from "../processes/shell-session.ts";
-import type { Terminals } from "../processes/terminals.ts";
+import { type JobOwner, Jobs } from "../processes/shell/jobs.ts";
+import { ShellSession } from "../processes/shell/session.ts";
+import type { Terminals } from "../processes/terminals/terminals.ts";
 import type { Handlers } from "../protocol/methods/index.ts";
 import type { jobMethods } from "../protocol/methods/jobs.ts";
 import { worktreeVariables } from "../storage/worktrees.ts";

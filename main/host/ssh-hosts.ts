@@ -5,7 +5,7 @@ import { OutputSink } from "../output/sink.ts";
 import { SshClient, type SshOutcome } from "../processes/ssh/client.ts";
 import { listHosts, readConfig } from "../processes/ssh/config.ts";
 import type { Route } from "../processes/ssh/launch.ts";
-import type { Terminals } from "../processes/terminals.ts";
+import type { Terminals } from "../processes/terminals/terminals.ts";
 import { messageOf, UsageError } from "../protocol/errors.ts";
 import type { ConnectionTest, SshHost } from "../protocol/methods/ssh.ts";
 import { sshTool } from "../tools/ssh.ts";

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import type { Terminals } from "../processes/terminals.ts";
+import type { Terminals } from "../processes/terminals/terminals.ts";
 import type { Handlers } from "../protocol/methods/index.ts";
 import type { sshMethods } from "../protocol/methods/ssh.ts";
 import type { HostContext, Toolkit, ToolScope } from "./feature.ts";

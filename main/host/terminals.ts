@@ -1,7 +1,7 @@
 import { stat } from "node:fs/promises";
 import { parse } from "node:path";
-import { Terminals } from "../processes/terminals.ts";
-import type { UserTerminal } from "../processes/user-terminal.ts";
+import { Terminals } from "../processes/terminals/terminals.ts";
+import type { UserTerminal } from "../processes/terminals/user-terminal.ts";
 import { UsageError } from "../protocol/errors.ts";
 import type { Handlers } from "../protocol/methods/index.ts";
 import type { terminalMethods } from "../protocol/methods/terminals.ts";
@@ -28,7 +28,7 @@ export function createTerminals(context: HostContext, { ledger, environment }: P
 
   async function open(project: string): Promise<TerminalInfo> {
     const [{ UserTerminal }, inherited, folder] = await Promise.all([
-      import("../processes/user-terminal.ts"),
+      import("../processes/terminals/user-terminal.ts"),
       environment.forChildren(),
       stat(project).catch(() => undefined),
     ]);

@@ -2,11 +2,11 @@ import * as z from "zod";
 import description from "../../resources/prompts/bash.md?raw";
 import type { Plan, RunContext, Tool, ToolOutput } from "../agent/tool.ts";
 import type { OutputSink } from "../output/sink.ts";
-import type { Execution } from "../processes/execution.ts";
-import { awaitForeground } from "../processes/foreground.ts";
-import { betterTool } from "../processes/interceptor.ts";
-import type { JobOwner, Jobs } from "../processes/jobs.ts";
-import type { ShellSession } from "../processes/shell-session.ts";
+import type { Execution } from "../processes/shell/execution.ts";
+import { awaitForeground } from "../processes/shell/foreground.ts";
+import { betterTool } from "../processes/shell/interceptor.ts";
+import type { JobOwner, Jobs } from "../processes/shell/jobs.ts";
+import type { ShellSession } from "../processes/shell/session.ts";
 import type { CommandView } from "../protocol/views/command.ts";
 import { commandResult, commandText, MAX_TIMEOUT_S, NOT_STARTED } from "./command.ts";
 

@@ -2,7 +2,7 @@ import * as z from "zod";
 import description from "../../resources/prompts/job.md?raw";
 import type { Plan, Tool, ToolOutput } from "../agent/tool.ts";
 import { endLine } from "../output/cutter.ts";
-import type { Job, Jobs } from "../processes/jobs.ts";
+import type { Job, Jobs } from "../processes/shell/jobs.ts";
 import type { Effect } from "../protocol/approvals.ts";
 import { MAX_TIMEOUT_S } from "./command.ts";
 

@@ -1,8 +1,8 @@
 import * as z from "zod";
 import description from "../../resources/prompts/render-mermaid.md?raw";
 import type { Tool } from "../agent/tool.ts";
-import type { Jobs } from "../output/diagram.worker.ts";
 import { workerJobs } from "../system/worker-jobs.ts";
+import type { Jobs } from "./diagram.worker.ts";
 
 const inWorker = workerJobs<Jobs>("diagram", 20_000);
 const input = z.object({ mermaid: z.string().min(1).max(20_000) });

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { createProcesses, createShell } from "../../main/host/shell.ts";
 import { Artifacts } from "../../main/output/artifacts.ts";
-import { Terminals } from "../../main/processes/terminals.ts";
+import { Terminals } from "../../main/processes/terminals/terminals.ts";
 import { settingsSchema } from "../../main/protocol/settings/index.ts";
 import { removeFolder, tempFolder } from "./folders.ts";
 

@@ -6,9 +6,9 @@ import { Artifacts } from "../../main/output/artifacts.ts";
 import { outputLimits } from "../../main/output/limits.ts";
 import { OutputSink } from "../../main/output/sink.ts";
 import { truncateMiddle } from "../../main/output/truncate.ts";
-import { splitMessages } from "../../main/processes/shell-messages.ts";
-import { MESSAGE_START } from "../../main/processes/shell-script.ts";
-import { parseState } from "../../main/processes/shell-state.ts";
+import { splitMessages } from "../../main/processes/shell/messages.ts";
+import { MESSAGE_START } from "../../main/processes/shell/script.ts";
+import { parseState } from "../../main/processes/shell/state.ts";
 import { settingsSchema } from "../../main/protocol/settings/index.ts";
 import { removeFolder, tempFolder } from "../support/folders.ts";
 

@@ -1,7 +1,7 @@
 import * as fc from "fast-check";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { Tail } from "../../main/processes/terminal-tail.ts";
-import { Terminals } from "../../main/processes/terminals.ts";
+import { Tail } from "../../main/processes/terminals/tail.ts";
+import { Terminals } from "../../main/processes/terminals/terminals.ts";
 
 beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());

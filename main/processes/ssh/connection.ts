@@ -4,11 +4,11 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { OutputSink } from "../../output/sink.ts";
 import type { Variables } from "../environment.ts";
-import { Execution, type OutputFilter } from "../execution.ts";
 import type { Ledger } from "../ledger.ts";
-import { PtyShell } from "../pty-shell.ts";
-import { quote } from "../shell-script.ts";
-import type { Terminals } from "../terminals.ts";
+import { Execution, type OutputFilter } from "../shell/execution.ts";
+import { PtyShell } from "../shell/pty-shell.ts";
+import { quote } from "../shell/script.ts";
+import type { Terminals } from "../terminals/terminals.ts";
 import { type Route, SOCKET, sshArguments, writeConfig } from "./launch.ts";
 import { killScript } from "./remote-script.ts";
 

@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
-import { splitMessages } from "../shell-messages.ts";
-import { quote, tell, UNATTENDED } from "../shell-script.ts";
+import { splitMessages } from "../shell/messages.ts";
+import { quote, tell, UNATTENDED } from "../shell/script.ts";
 
 export interface RemoteCommand {
   command: string;

@@ -5,7 +5,7 @@ import { writeFileSync } from "node:fs";
 import { createRequire, syncBuiltinESMExports } from "node:module";
 import { join } from "node:path";
 import { Worker } from "node:worker_threads";
-import { quote } from "../../shell-script.ts";
+import { quote } from "../../shell/script.ts";
 import { INTERRUPT } from "../framing.ts";
 import { Cells } from "./cells.ts";
 import { DirectStream, sender } from "./channel.ts";

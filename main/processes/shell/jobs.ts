@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { JobSummary } from "../protocol/methods/jobs.ts";
-import { isRunning } from "../system/process-identity.ts";
+import type { JobSummary } from "../../protocol/methods/jobs.ts";
+import { isRunning } from "../../system/process-identity.ts";
 import type { Execution } from "./execution.ts";
 
 const POLL_MS = 200;

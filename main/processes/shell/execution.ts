@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { BoundedText } from "../output/cutter.ts";
-import type { OutputSink } from "../output/sink.ts";
-import { within } from "../system/waiting.ts";
-import { isReadingTerminal } from "./process-table.ts";
+import type { BoundedText } from "../../output/cutter.ts";
+import type { OutputSink } from "../../output/sink.ts";
+import { within } from "../../system/waiting.ts";
+import { isReadingTerminal } from "../process-table.ts";
+import type { TerminalFeed, Terminals } from "../terminals/terminals.ts";
 import type { PtyShell, ShellRequest, Started } from "./pty-shell.ts";
-import type { TerminalFeed, Terminals } from "./terminals.ts";
 
 const UNWATCHED_SIZE = { cols: 160, rows: 40 };
 /** Too short a time for the system to run through all its pids. */

@@ -1,4 +1,4 @@
-import { MESSAGE_START } from "./shell-script.ts";
+import { MESSAGE_START } from "./script.ts";
 
 interface Listener {
   output(text: string): void;

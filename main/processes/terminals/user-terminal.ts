@@ -1,11 +1,11 @@
 import { randomUUID } from "node:crypto";
 import { userInfo } from "node:os";
 import { type IPty, spawn } from "node-pty";
-import type { TerminalSize } from "../protocol/terminals.ts";
-import type { Variables } from "./environment.ts";
-import type { Ledger, Tracked } from "./ledger.ts";
-import { Screen } from "./terminal-screen.ts";
-import type { Emit, Watchable } from "./terminal-viewers.ts";
+import type { TerminalSize } from "../../protocol/terminals.ts";
+import type { Variables } from "../environment.ts";
+import type { Ledger, Tracked } from "../ledger.ts";
+import { Screen } from "./screen.ts";
+import type { Emit, Watchable } from "./viewers.ts";
 
 const END_COMMAND = 7770;
 

@@ -3,11 +3,11 @@ import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import type { IPty } from "node-pty";
-import type { Variables } from "./environment.ts";
-import type { Ledger, Tracked } from "./ledger.ts";
-import { splitMessages } from "./shell-messages.ts";
-import { findBash, quote, shellScript } from "./shell-script.ts";
-import { changesBetween, type Exports, parseState, restoreScript, type ShellState } from "./shell-state.ts";
+import type { Variables } from "../environment.ts";
+import type { Ledger, Tracked } from "../ledger.ts";
+import { splitMessages } from "./messages.ts";
+import { findBash, quote, shellScript } from "./script.ts";
+import { changesBetween, type Exports, parseState, restoreScript, type ShellState } from "./state.ts";
 
 export interface ShellRequest {
   command: string;

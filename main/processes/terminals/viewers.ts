@@ -1,4 +1,4 @@
-import type { TerminalEvent, TerminalSnapshot } from "../protocol/terminals.ts";
+import type { TerminalEvent, TerminalSnapshot } from "../../protocol/terminals.ts";
 
 const HIGH_WATER = 100_000;
 const LOW_WATER = 5_000;

@@ -1,7 +1,7 @@
 import { SerializeAddon } from "@xterm/addon-serialize";
 import headless from "@xterm/headless";
-import { SCROLLBACK_LINES, type TerminalEvent, type TerminalSize } from "../protocol/terminals.ts";
-import { Backlog, type Emit, Viewer } from "./terminal-viewers.ts";
+import { SCROLLBACK_LINES, type TerminalEvent, type TerminalSize } from "../../protocol/terminals.ts";
+import { Backlog, type Emit, Viewer } from "./viewers.ts";
 
 /** A viewer that holds the process up for this long is left behind, and redrawn when it answers again. */
 const STALL_MS = 3000;

@@ -1,4 +1,4 @@
-import { displayPath, realPath } from "../system/real-path.ts";
+import { displayPath, realPath } from "../../system/real-path.ts";
 
 // A word that the shell would pass on as it stands: no variable, glob, redirection or second command.
 const WORD = String.raw`(?:[\w./@+][\w./@+-]*|'[^'\n]*'|"[^"$\`\\\n]*")`;

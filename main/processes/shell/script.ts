@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
-import { foldersOnPath, isProgram } from "../system/programs.ts";
-import type { Variables } from "./environment.ts";
+import { foldersOnPath, isProgram } from "../../system/programs.ts";
+import type { Variables } from "../environment.ts";
 
 const ON_WINDOWS = process.platform === "win32";
 

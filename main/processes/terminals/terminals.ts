@@ -1,5 +1,5 @@
-import { Feed } from "./terminal-feed.ts";
-import type { Watchable } from "./terminal-viewers.ts";
+import { Feed } from "./feed.ts";
+import type { Watchable } from "./viewers.ts";
 
 const ENDED_BYTES = 8 * 1024 * 1024;
 const ENDED_FEEDS = 500;

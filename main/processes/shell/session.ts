@@ -1,17 +1,17 @@
 import { resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import type { OutputSink } from "../output/sink.ts";
-import { isFolder } from "../system/files.ts";
-import { displayPath, realPath } from "../system/real-path.ts";
-import { unlessAborted } from "../system/waiting.ts";
-import type { Environment, Variables } from "./environment.ts";
+import type { OutputSink } from "../../output/sink.ts";
+import { isFolder } from "../../system/files.ts";
+import { displayPath, realPath } from "../../system/real-path.ts";
+import { unlessAborted } from "../../system/waiting.ts";
+import type { Environment, Variables } from "../environment.ts";
+import type { Ledger } from "../ledger.ts";
+import type { Terminals } from "../terminals/terminals.ts";
 import { Execution } from "./execution.ts";
-import type { Ledger } from "./ledger.ts";
 import { PtyShell } from "./pty-shell.ts";
 import { loadCwd, saveCwd } from "./saved-cwd.ts";
-import { UNATTENDED } from "./shell-script.ts";
-import { type Exports, steeringVariables } from "./shell-state.ts";
-import type { Terminals } from "./terminals.ts";
+import { UNATTENDED } from "./script.ts";
+import { type Exports, steeringVariables } from "./state.ts";
 
 interface Options {
   project: string;

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
-import { attempt } from "../protocol/errors.ts";
+import { attempt } from "../../protocol/errors.ts";
 
 // After a restart the model still believes that it is where it last went. Variables are not saved: they may be secret.
 const FILE = "shell.json";

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { StringDecoder } from "node:string_decoder";
-import { Tail } from "./terminal-tail.ts";
-import { type Emit, Viewer, type Watchable } from "./terminal-viewers.ts";
+import { Tail } from "./tail.ts";
+import { type Emit, Viewer, type Watchable } from "./viewers.ts";
 
 const KEPT_BYTES = 256 * 1024;
 /** Nobody can read a flood, so a viewer that fell behind gets only a few screens of it. */
