@@ -33,6 +33,7 @@ export function tryRealPath(base: string, path: string): string | undefined {
   return attempt(() => realPath(base, path));
 }
 
+/** Never throws, since a shell line may name any path, even one that cannot be looked at. */
 export function isFolder(path: string): boolean {
   return attempt(() => statSync(path, { throwIfNoEntry: false })?.isDirectory()) ?? false;
 }

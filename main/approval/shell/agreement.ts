@@ -64,7 +64,7 @@ export function heredocBody(source: string, node: Node): { start: number; end: n
 
   const start = source.indexOf("\n", opening.endIndex) + 1;
   const indent = children.some(({ type }) => type === "<<-") ? "\\t*" : "";
-  const closing = new RegExp(`(?<=^|\\n)${indent}${delimiter.replaceAll(".", "\\.")}(?=\\n|$)`);
+  const closing = new RegExp(`(?<=^|\\n)${indent}${RegExp.escape(delimiter)}(?=\\n|$)`);
   const found = closing.exec(source.slice(start));
   if (!found) throw new Unreadable(AMBIGUOUS);
 

@@ -1,5 +1,6 @@
+import { spanOf } from "../../editing/ranges.ts";
 import { hasOption, isListed, parseArguments, valuesOf } from "./options.ts";
-import { type Command, programOf, spanOf, type Word } from "./syntax.ts";
+import { type Command, programOf, type Word } from "./syntax.ts";
 import { BASH_LIKE, SHELL, WRAPPERS, type Wrapper } from "./tables/launchers.ts";
 
 /** What a command has some other program or shell run. */

@@ -1,5 +1,6 @@
 import { readdirSync } from "node:fs";
 import { isAbsolute, resolve } from "node:path";
+import { attempt } from "../../protocol/errors.ts";
 import { expandHome } from "../../system/real-path.ts";
 import type { Policy } from "../finding.ts";
 import { isFolder, tryRealPath } from "../paths.ts";
@@ -76,11 +77,7 @@ function matchesOf(scene: Scene, word: Word): string[] | undefined {
 
 function namesIn(folder: string): string[] {
   // Before bash 5.2, `.*` matches the parent too.
-  try {
-    return isFolder(folder) ? ["..", ...readdirSync(folder)] : [];
-  } catch {
-    return [];
-  }
+  return isFolder(folder) ? (attempt(() => ["..", ...readdirSync(folder)]) ?? []) : [];
 }
 
 function spend({ budget }: Scene, lookups: number): void {

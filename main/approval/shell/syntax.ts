@@ -43,10 +43,6 @@ export class Unreadable extends Error {}
 
 export const AMBIGUOUS = "bash may read it differently than Belay does";
 
-export function spanOf(words: readonly Span[]): Span {
-  return { start: words[0]?.start ?? 0, end: words.at(-1)?.end ?? 0 };
-}
-
 /** The program that a command names, without its folder, in any letter case. */
 export function programOf({ words }: Pick<Command, "words">): string {
   const name = words[0]?.text.toLowerCase() ?? "";
