@@ -17,10 +17,16 @@ const imports = ["main", "preload", "renderer"]
     }),
   );
 
-/** From the top down. Folders that are not named lie between the last two rows. */
-const RANKS = { desktop: 0, cli: 0, host: 1, tools: 2, agent: 2, memory: 2, mcp: 2, protocol: 4 };
+/** From the top down. Folders that are not named share rank 3. */
+const RANKS = { desktop: 0, cli: 0, host: 1, tools: 2, agent: 2, memory: 2, mcp: 2, system: 4, protocol: 5 };
 const rankOf = (path: string) => RANKS[path.split("/")[1]] ?? 3;
 const inMain = (path: string) => path.startsWith("main/");
+
+test("the map in docs/architecture.md has every folder of main, and no other", () => {
+  const mapped = readFileSync(join(ROOT, "docs/architecture.md"), "utf8").match(/(?<=^\| `main\/)\w+/gm);
+  const folders = new Set(imports.flatMap(({ file }) => (inMain(file) ? file.split("/")[1] : [])));
+  expect(new Set(mapped)).toEqual(folders);
+});
 
 const RULES = {
   "imports in main run downwards": ({ file, target }) =>
