@@ -1,5 +1,5 @@
 import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { dirname, join } from "node:path";
 import { parse } from "yaml";
 import manifest from "../package.json" with { type: "json" };
 import { root, run } from "./setup/commands.mjs";
@@ -31,7 +31,7 @@ export function wrapInDeb() {
     `Comment=${linux.synopsis}`,
     `Exec=/opt/${productName}/${linux.executableName} %U`,
     `Icon=${linux.executableName}`,
-    `StartupWMClass=${basename(extraMetadata.desktopName, ".desktop")}`,
+    `StartupWMClass=${productName}`,
     `Categories=${linux.category};`,
   ]);
   write("DEBIAN/control", [
