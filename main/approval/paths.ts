@@ -22,7 +22,7 @@ const CRITICAL_PLACES: [RegExp, string][] = [
   ],
   [/\/\.ssh(\/|$)/, "part of the ssh set-up"],
   [/^(\/private)?\/(etc|boot)(\/|$)|^\/(proc\/sys|sys\/)/, "a system file"],
-  [/^\/dev\/(?!(null|zero|tty|stdout|stderr|fd\/\d+|pts\/\d+|(shm|tcp|udp)\/.*)$)/, "a device"],
+  [/^\/dev\/(?!(null|zero|tty|stdout|stderr|fd\/\d+|pts\/\d+|(shm|tcp|udp)\/.*)$)/s, "a device"],
 ];
 
 /** Dotfiles are often links into a repository, where they go by other names. */
