@@ -2,9 +2,13 @@
 import { readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { root, run, scratchEnvironment } from "./setup/commands.mjs";
-import { installNodePackages } from "./setup/packages.mjs";
+import { ELECTRON_LIBRARIES, installElectron } from "./setup/electron.mjs";
+import { installNodePackages, installSystemPackages } from "./setup/packages.mjs";
 
 installNodePackages();
+installSystemPackages([...ELECTRON_LIBRARIES, "xvfb", "openbox", "xdotool"]);
+installSystemPackages(["git", "openssh-server", "python3", "ruby", "iproute2", "ripgrep", "fd-find", "bubblewrap"]);
+installElectron();
 const { bundleForNode } = await import("./bundle.mjs");
 run([process.execPath, "scripts/build.mjs"]);
 

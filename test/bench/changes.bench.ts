@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { launchApp } from "../support/app.ts";
+import { startDisplay } from "../support/desktop.ts";
 import { git, removeFolder, tempRepository, writeIn } from "../support/folders.ts";
 import { tempHome } from "../support/home.ts";
 import { median, percentile, report, timeEach } from "./measure.ts";
@@ -35,7 +36,8 @@ const home = tempHome({
   providers: { unused: { api: "openai-chat", baseUrl: "http://127.0.0.1:9/v1" } },
   modelRoles: { default: "unused/model" },
 });
-const { app, page } = await launchApp({ home, folder });
+const display = await startDisplay();
+const { app, page } = await launchApp({ home, folder, environment: display.environment });
 
 /** From a key to the frame after that file's first changed line is on the page. */
 function timeKey(init: KeyboardEventInit, path: string) {
@@ -96,5 +98,6 @@ try {
   ]);
 } finally {
   await app.close();
+  await display.close();
   for (const path of [folder, home]) removeFolder(path);
 }
