@@ -1,4 +1,6 @@
+import { cpSync } from "node:fs";
 import { createRequire } from "node:module";
+import { basename, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { tempFolder } from "../../support/folders.ts";
 
@@ -12,6 +14,15 @@ const PACKAGED = `${ROOT}release/linux-unpacked/belay-desktop`;
 const ELECTRON = createRequire(import.meta.url)("electron");
 
 export const isPackaged = !process.env.BENCH_CHECKOUT;
+
+/** PSS splits a file's pages among all who map it. The package has a binary to itself, so the bare app gets one too. */
+const BARE_ELECTRON = isPackaged ? copyOf(ELECTRON) : ELECTRON;
+
+function copyOf(executable: string): string {
+  const folder = tempFolder();
+  cpSync(dirname(executable), folder, { recursive: true });
+  return join(folder, basename(executable));
+}
 
 export function belay(project: string): App {
   return isPackaged
@@ -30,5 +41,5 @@ export function bare(): App {
     "index.html": `<textarea placeholder="Message"></textarea>
       <script>document.querySelector("textarea").focus(); performance.mark("composer")</script>`,
   });
-  return { executablePath: ELECTRON, args: [folder] };
+  return { executablePath: BARE_ELECTRON, args: [folder] };
 }
