@@ -1,4 +1,4 @@
-import { cpSync } from "node:fs";
+import { cpSync, realpathSync } from "node:fs";
 import { createRequire } from "node:module";
 import { basename, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -20,7 +20,7 @@ const BARE_ELECTRON = isPackaged ? copyOf(ELECTRON) : ELECTRON;
 
 function copyOf(executable: string): string {
   const folder = tempFolder();
-  cpSync(dirname(executable), folder, { recursive: true });
+  cpSync(dirname(realpathSync(executable)), folder, { recursive: true });
   return join(folder, basename(executable));
 }
 
