@@ -1,10 +1,11 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "../support/app.ts";
-import { git } from "../support/folders.ts";
+import { expect, send, test } from "../support/app.ts";
+import { git, tempFolder } from "../support/folders.ts";
 import { signedIn } from "../support/git.ts";
 import { tempHome } from "../support/home.ts";
 import { FIXED, FIXING_MODEL, failingRepository, PROMPT } from "../support/main-job.ts";
+import { messageBox, turnEnds } from "../support/tour/steps.ts";
 
 const MOST_TABS = 30;
 
@@ -42,7 +43,7 @@ test("the keyboard alone goes from the first start to a committed fix", async ({
   await press("Save");
 
   await expect(page.getByText(/^What shall we do/)).toBeVisible();
-  await expect(page.getByRole("textbox", { name: "Message" })).toBeFocused();
+  await expect(messageBox(page)).toBeFocused();
   await keyboard.type(`${PROMPT}\n`);
   for (const proposed of ["return a + b;", "node --test"]) {
     await expect(page.getByRole("dialog")).toContainText(proposed);
@@ -63,4 +64,18 @@ test("the keyboard alone goes from the first start to a committed fix", async ({
   await press("Commit 1 file");
   await expect(changes.getByText(/^Committed/)).toBeVisible();
   expect(git(project, "log", "-1", "--format=%s")).toBe("Add, not subtract\n");
+});
+
+test("prompt recall and undo follow their keys when those are rebound", async ({ launch, model }) => {
+  model.push("Done.");
+  const { page } = await launch({ folder: tempFolder(), settings: { keys: { previousPrompt: "Alt+P", stop: "F8" } } });
+  await send(page, "The first");
+  await turnEnds(page, "Done.");
+  await page.keyboard.press("Alt+P");
+  await expect(messageBox(page)).toHaveValue("The first");
+  const undo = page.getByRole("dialog", { name: "Undo" });
+  await expect(async () => {
+    for (const key of ["F8", "F8"]) await page.keyboard.press(key);
+    await expect(undo).toBeVisible({ timeout: 3000 });
+  }).toPass();
 });

@@ -9,6 +9,7 @@ const ASKED = {
   edit: FIX,
   command: RUN_TESTS,
   "critical command": bash("git fetch origin && git reset --hard origin/main"),
+  "remote command": call("ssh", { host: "build", command: "systemctl restart ledger" }),
   code: call("eval", { language: "py", title: "Check the sums", code: "print(sum([334, 333, 333]))" }),
   secret: call("read", { path: ".env" }),
   page: call("fetch", { url: "http://127.0.0.1:4000/health" }),
@@ -20,11 +21,11 @@ const QUESTION = call("ask", { question: "Who gets the leftover cents?", choices
 
 /** Every approval is denied, so nothing here runs. */
 export async function approving({ launch, model }, stop) {
-  const home = tempHome(model.config());
+  const home = tempHome({ ...model.config(), ssh: { hosts: { build: { host: "127.0.0.1", port: 1 } } } });
   configure(home, { notes: stub().entry });
   const { app, page } = await launch({ home, folder: projectNamed("ledger") });
   const { at, inPopup } = stopsOn(page, stop);
-  await expect(button(page, /^MCP servers/)).toBeVisible();
+  await expect(button(page, /^MCP servers/)).toHaveAttribute("title", /notes: Connected/);
   model.push(...Object.values(ASKED).map((each) => ({ calls: [each] })), { calls: [QUESTION] });
   await send(page, "Make the shares add up");
   for (const [name, asked] of Object.entries(ASKED)) {
