@@ -10,6 +10,7 @@ interface Judged {
   verdict: Verdict;
 }
 
+const FILE_TOOLS = ["edit", "replace", "write"];
 const NO_EFFECT: Finding = { level: "free", rule: "no-effect", reason: "Changes nothing.", readOnly: true };
 
 /** Judges each effect, and each command within a line, by itself. The strictest verdict stands for the call. */
@@ -86,7 +87,7 @@ function offers(policy: Policy, tool: string, judged: Judged[]): Pick<Decision, 
   for (const each of open) {
     const grant = grantFor(tool, each);
     if (!grant) return { suggestions: [] };
-    suggestions.set(JSON.stringify(grant), grant);
+    for (const one of withSiblings(policy, tool, grant)) suggestions.set(JSON.stringify(one), one);
   }
   const isOverridden = ({ finding }: Judged) =>
     policy.mode === "prompt" || finding.commandRule?.policy === "prompt" || finding.suggestion?.kind === "read";
@@ -98,4 +99,10 @@ function grantFor(tool: string, { finding, verdict }: Judged): Grant | undefined
   // One command is no reason to offer the whole shell.
   if (finding.span || finding.level === "guarded") return finding.suggestion;
   return { kind: "tool", tool };
+}
+
+/** The file tools do one job, so one answer covers them all, except those that the user has given a policy. */
+function withSiblings(policy: Policy, tool: string, grant: Grant): Grant[] {
+  if (grant.kind !== "tool" || !FILE_TOOLS.includes(tool)) return [grant];
+  return FILE_TOOLS.filter((name) => name === tool || !policy.tools[name]).map((name) => ({ ...grant, tool: name }));
 }

@@ -15,17 +15,26 @@ export function StandingChoices({ decision, disabled, onAnswer }: StandingChoice
   const [edited, setEdited] = useState(decision.suggestions);
   // Emptying a rule leaves it out.
   const grants = edited.filter((grant) => grant.kind !== "command" || grant.match.trim());
+  const tools = edited.flatMap((grant) => (grant.kind === "tool" ? grant.tool : []));
   const button = { disabled: disabled || grants.length === 0 };
   return (
     <div className={styles.standing}>
       <span className={styles.label}>Stop asking about</span>
       <ul>
-        {edited.map((grant, index) => (
-          // biome-ignore lint/suspicious/noArrayIndexKey: the list keeps its order while a rule is edited
-          <li key={index}>
-            <Rule grant={grant} onChange={(changed) => setEdited(edited.with(index, changed))} />
+        {edited.map(
+          (grant, index) =>
+            grant.kind !== "tool" && (
+              // biome-ignore lint/suspicious/noArrayIndexKey: the list keeps its order while a rule is edited
+              <li key={index}>
+                <Rule grant={grant} onChange={(changed) => setEdited(edited.with(index, changed))} />
+              </li>
+            ),
+        )}
+        {tools.length > 0 && (
+          <li>
+            <Named label={tools.length === 1 ? "the tool" : "the tools"} name={tools.join(", ")} />
           </li>
-        ))}
+        )}
       </ul>
       <Button {...button} onClick={() => onAnswer({ choice: "conversation", grants })}>
         For this conversation
@@ -43,22 +52,24 @@ export function StandingChoices({ decision, disabled, onAnswer }: StandingChoice
   );
 }
 
-function Rule({ grant, onChange }: { grant: Grant; onChange(grant: Grant): void }) {
-  if (grant.kind === "command") {
-    return (
-      <Input
-        aria-label="Rule"
-        title="* stands for any text"
-        value={grant.match}
-        onChange={(event) => onChange({ ...grant, match: event.target.value })}
-      />
-    );
-  }
+function Rule({ grant, onChange }: { grant: Exclude<Grant, { kind: "tool" }>; onChange(grant: Grant): void }) {
+  if (grant.kind === "read") return <Named label="reading" name={grant.path} />;
+  return (
+    <Input
+      aria-label="Rule"
+      title="* stands for any text"
+      value={grant.match}
+      onChange={(event) => onChange({ ...grant, match: event.target.value })}
+    />
+  );
+}
+
+function Named({ label, name }: { label: string; name: string }) {
   return (
     <span>
-      {grant.kind === "read" ? "reading " : "the tool "}
+      {label}{" "}
       <code>
-        <Visible text={grant.kind === "read" ? grant.path : grant.tool} />
+        <Visible text={name} />
       </code>
     </span>
   );

@@ -137,7 +137,7 @@ describe("what carries over", () => {
     await bash("export GREETING=hi NODE_ENV=test; cd /");
     expect(await taint()).toBeUndefined();
     await bash("export PATH=/nowhere GIT_DIR=x");
-    expect(await taint()).toBe("an earlier command changed PATH, GIT_DIR");
+    expect(await taint()).toBe("PATH, GIT_DIR");
     await bash("export PATH=/usr/local/bin:/usr/bin:/bin; unset GIT_DIR");
     expect(await taint()).toBeUndefined();
   });

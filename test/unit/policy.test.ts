@@ -140,3 +140,29 @@ test("a project's settings never make a verdict looser", async () => {
   });
   await fc.assert(property, { seed: 1, numRuns: 100 });
 });
+
+test("one answer covers all file tools, but never one that has its own policy", async () => {
+  const { suggestions: grants } = await judge("edit", write("src/a.ts"));
+  for (const tool of ["edit", "replace", "write"]) {
+    expect((await judge(tool, write("src/b.ts"), { grants })).action).toBe("allow");
+    expect((await judge(tool, write("away/b.ts"), { grants })).action).toBe("ask");
+  }
+  const { suggestions } = await judge("edit", write("src/a.ts"), { tools: { write: "deny", replace: "prompt" } });
+  expect(suggestions).toEqual([{ kind: "tool", tool: "edit" }]);
+});
+
+test.each([
+  ["python -m pytest -q", "python -m pytest *"],
+  [".venv/bin/python -m pytest tests/a.py", ".venv/bin/python -m pytest *"],
+  [".venv/bin/pytest -q", ".venv/bin/pytest *"],
+  ["./node_modules/.bin/tsc --noEmit", "./node_modules/.bin/tsc *"],
+  [".venv/bin/python -c 1", ".venv/bin/python -c 1"],
+  [".venv/bin/python -m python3 a.py", ".venv/bin/python -m python3 a.py"],
+])("the rule offered for %j is %j", async (line, match) => {
+  expect((await judge("bash", command(line))).suggestions).toEqual([{ kind: "command", match }]);
+});
+
+test("a question names what an earlier command changed in the shell", async () => {
+  const { reason } = await judge("bash", [{ ...command("ls")[0], tainted: "PATH, VIRTUAL_ENV" }]);
+  expect(reason).toBe("This shell has changed PATH, VIRTUAL_ENV, so ls may do more than read.");
+});

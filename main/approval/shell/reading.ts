@@ -33,7 +33,8 @@ export async function assessReading(scene: Scene, name: string, command: Command
   if (name === "git") return assessGit(scene, words, here);
   if (name === "find") return assessFind(scene, words, here);
   const reader = READERS.get(name);
-  if (!reader || (NEEDS_OPTION.test(name) && !words[0]?.text.startsWith("-"))) return undefined;
+  // `python -m` runs a module just as `python FILE` runs a file.
+  if (!reader || (NEEDS_OPTION.test(name) && !/^-(?!m$)/.test(words[0]?.text ?? ""))) return undefined;
   return assessReader(scene, name, reader, words, here);
 }
 

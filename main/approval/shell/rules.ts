@@ -130,13 +130,13 @@ function suggestMatch(command: Command, { guarded = [], unusual, unclear }: Asse
   const words = spelling(command);
   const skipped = riskyVariables(command).length;
   const isExact = guarded.length > 0 || unusual || unclear || EXACT_ONLY.has(programOf(command));
-  const length = isExact ? undefined : prefixLength(words.slice(skipped));
+  const length = isExact ? undefined : prefixLength(programOf(command), words.slice(skipped + 1));
   const fixed = words.slice(0, length && skipped + length).join(" ");
   if (fixed.length > MAX_SUGGESTION_LENGTH || /[*\p{C}]/u.test(fixed)) return "";
   return length ? `${fixed} *` : fixed;
 }
 
-function prefixLength([program = "", second = "", third = ""]: string[]): number | undefined {
+function prefixLength(program: string, [second = "", third = ""]: string[]): number | undefined {
   const isSubcommand = (word: string) => /^[a-z][\w:.-]*$/.test(word);
   if (OPEN_ENDED.has(program)) return 1;
   if (!THREE_WORD_PREFIX.test(`${program} ${second}`)) return isSubcommand(second) ? 2 : undefined;

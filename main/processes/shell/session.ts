@@ -54,10 +54,10 @@ export class ShellSession {
     throw new Error(`Not run: the working directory ${folder} is gone. It is now ${project}.`);
   }
 
-  /** Why a command's name may no longer mean what the user thinks. */
+  /** The changed variables through which a command's name may no longer mean what the user thinks. */
   get taint(): string | undefined {
     const names = steeringVariables(this.#exports);
-    return names.length > 0 ? `an earlier command changed ${names.join(", ")}` : undefined;
+    return names.length > 0 ? names.join(", ") : undefined;
   }
 
   /** Gets a shell ready for the next command. If that fails, the command will try again and report why. */
