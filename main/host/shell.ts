@@ -1,6 +1,7 @@
 import { outputLimits } from "../output/limits.ts";
 import { OutputSink } from "../output/sink.ts";
 import { Environment, hasBarePath } from "../processes/environment.ts";
+import { projectPython } from "../processes/kernels/interpreters.ts";
 import { Ledger } from "../processes/ledger.ts";
 import { type JobOwner, Jobs } from "../processes/shell/jobs.ts";
 import { ShellSession } from "../processes/shell/session.ts";
@@ -8,6 +9,7 @@ import type { Terminals } from "../processes/terminals/terminals.ts";
 import type { Handlers } from "../protocol/methods/index.ts";
 import type { jobMethods } from "../protocol/methods/jobs.ts";
 import { worktreeVariables } from "../storage/worktrees.ts";
+import { displayPath } from "../system/real-path.ts";
 import { bashTool } from "../tools/bash.ts";
 import { jobTool } from "../tools/job.ts";
 import type { SlashCommand } from "./commands.ts";
@@ -67,6 +69,7 @@ export function createShell(context: HostContext, { ledger, environment }: Proce
     return {
       forUser: [bashTool({ ...shell, intercepts: () => false })],
       tools: () => tools,
+      instructions: () => pythonAdvice(project),
       beforeTurn: () => void setTimeout(() => session.warm(), WARM_DELAY_MS).unref(),
       rest: () => session.rest(),
       close() {
@@ -90,4 +93,12 @@ export function createShell(context: HostContext, { ledger, environment }: Proce
   const hasJobs = (conversationId: string) => jobs.list(conversationId).some((job) => job.summary.running);
 
   return { methods, hasJobs, toolkit, commands: () => [listJobs] };
+}
+
+/** A bare `python` is the system's. Activating changes PATH, after which even `ls` needs an approval. */
+function pythonAdvice(project: string): string[] {
+  const python = projectPython(project);
+  if (!python) return [];
+  const path = displayPath(project, python.path);
+  return [`The project has its own Python. Call it by path, as in \`${path} -m MODULE\`, and do not activate it.`];
 }

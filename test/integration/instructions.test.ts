@@ -1,4 +1,4 @@
-import { symlinkSync } from "node:fs";
+import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import iconv from "iconv-lite";
 import { expect, test } from "vitest";
@@ -54,4 +54,14 @@ test("a link out of the project is not sent", async () => {
   const { system, notices } = await firstTurn({ project });
   expect(system).not.toContain("Dear diary");
   expect(notices).toEqual([expect.stringContaining("links outside")]);
+});
+
+test("the model is told of the project's own Python, if it has one", async () => {
+  const { conversation, model, project } = await startConversation({ script: ["Hi.", "Hi."] });
+  await conversation.turn("Hello");
+  mkdirSync(join(project, ".venv/bin"), { recursive: true });
+  writeFileSync(join(project, ".venv/bin/python"), "", { mode: 0o755 });
+  await conversation.turn("Hello");
+  expect(model.requests[0].system).not.toContain(".venv");
+  expect(model.requests[1].system).toContain("`.venv/bin/python -m MODULE`");
 });

@@ -55,7 +55,7 @@ function findInterpreter(language: Language, surroundings: Surroundings): Interp
   return path ? { path } : undefined;
 }
 
-function projectPython(project: string): Interpreter | undefined {
+export function projectPython(project: string): Interpreter | undefined {
   return VIRTUAL_ENVIRONMENTS.map((name) => ({
     path: join(project, name, ON_WINDOWS ? "Scripts/python.exe" : "bin/python"),
     virtualEnvironment: join(project, name),
