@@ -46,7 +46,7 @@ export class WorktreeService {
 
   async options(project: string): Promise<WorktreeOptions> {
     const main = await this.#place(repositoryOf(project), project);
-    const [branches, ignored] = await Promise.all([localBranches(main), ignoredPaths(main)]);
+    const [branches, ignored] = await Promise.all([localBranches(main), copyablePaths(main)]);
     const { copy = [], setup = "" } = this.parts.context.settings.get().projects[project]?.worktree ?? {};
     const names = branches.map(({ name }) => name);
     return { branches: names, ignored, copy: copy.filter((path) => ignored.includes(path)), setup };
@@ -125,6 +125,9 @@ export class WorktreeService {
     const start = await tipOf(main, base);
     if (!start) throw new UsageError(`There is no branch ${base} with a commit to start a worktree from.`);
     const ignored = copy.length > 0 ? await ignoredPaths(main) : [];
+    const bound = copy.find((path) => isVirtualEnvironment(main, path));
+    if (bound)
+      throw new UsageError(`A copy of ${bound} would run your checkout's code. Make one in the set-up command.`);
     const stray = copy.find((path) => !ignored.includes(path));
     if (stray) throw new UsageError(`${stray} is not one of the repository's ignored files, so it cannot be copied.`);
     const tag = randomBytes(3).toString("hex");
@@ -219,4 +222,13 @@ function assignmentFor({ target, conflicts }: MergePreview): string {
     conflicts.map(({ path, reason }) => `- ${path}: ${reason}`).join("\n"),
     "Resolve them so that the intent of both sides holds, remove every conflict marker, and check the result. Do not abort or commit the merge: I will finish it.",
   ].join("\n\n");
+}
+
+async function copyablePaths(main: GitPlace): Promise<string[]> {
+  return (await ignoredPaths(main)).filter((path) => !isVirtualEnvironment(main, path));
+}
+
+/** Python's environments hold absolute paths, so a copy tests, and installs into, the checkout that it came from. */
+function isVirtualEnvironment({ cwd }: GitPlace, path: string): boolean {
+  return existsSync(join(cwd, path, "pyvenv.cfg"));
 }

@@ -69,7 +69,7 @@ function Options({ choice }: { choice: Choice }) {
         <Field label="Set-up command">
           <Input
             className={styles.code}
-            placeholder="Optional, such as npm ci"
+            placeholder="Such as npm ci or uv sync"
             value={choice.setup}
             onChange={({ target }) => change({ setup: target.value })}
           />

@@ -164,6 +164,16 @@ describe("starting", () => {
     expect(git(project, "worktree", "list").trim().split("\n")).toHaveLength(1);
   });
 
+  test("a Python environment is not copied, since the copy would run the user's checkout", async () => {
+    const { host, project } = await startConversation({ project: usersRepository() });
+    write(project, { ".git/info/exclude": ".venv/\ncache/\n", ".venv/pyvenv.cfg": "home = /usr/bin\n", "cache/a": "" });
+    const { ignored } = await host.request("worktrees.options", { project });
+    expect(ignored).toContain("cache/");
+    expect(ignored).not.toContain(".venv/");
+    const starting = host.request("worktrees.start", { project, base: "main", copy: [".venv/"] });
+    await expect(starting).rejects.toThrow("Make one in the set-up command");
+  });
+
   test("a copied file is not written through a link of the base branch's", async () => {
     const [project, outside] = [usersRepository({ "config/keep": "" }), tempFolder()];
     git(project, "checkout", "--quiet", "-b", "linked");
