@@ -31,11 +31,11 @@ function schemaOf(input: z.ZodType): Record<string, unknown> {
 /** The call's input, or an error that tells the model what to mend. Nothing is ever repaired. */
 export function parseArguments<Input>(tool: Tool<Input>, call: ToolCall): Input {
   const written = parseJson(call.arguments);
+  refuseUnknownFields(tool, withoutNulls(written));
   const checked = tool.input.safeParse(written);
   // Many models write null for an optional field that they mean to leave out.
   const second = checked.success ? checked : tool.input.safeParse(withoutNulls(written));
   if (!second.success) throw new Error(`Invalid arguments for ${tool.name}:\n${z.prettifyError(second.error)}`);
-  refuseUnknownFields(tool, withoutNulls(written));
   return second.data;
 }
 
@@ -50,15 +50,19 @@ function parseJson(text: string): unknown {
 }
 
 function withoutNulls(data: unknown): unknown {
-  if (typeof data !== "object" || data === null || Array.isArray(data)) return data;
-  return Object.fromEntries(Object.entries(data).filter(([, value]) => value !== null));
+  return isRecord(data) ? Object.fromEntries(Object.entries(data).filter(([, value]) => value !== null)) : data;
+}
+
+function isRecord(data: unknown): data is object {
+  return typeof data === "object" && data !== null && !Array.isArray(data);
 }
 
 /** Passing over `workdir` or `replace_all` would run something other than what the model meant. */
 function refuseUnknownFields(tool: Tool, written: unknown): void {
-  if (!(tool.input instanceof z.ZodObject)) return;
+  if (!(tool.input instanceof z.ZodObject) || !isRecord(written)) return;
   const known = Object.keys(tool.input.shape);
-  const unknown = Object.keys(written as object).filter((key) => !known.includes(key));
-  if (unknown.length > 0)
-    throw new Error(`${tool.name} has no field ${unknown.join(", ")}. It takes: ${known.join(", ")}.`);
+  const unknown = Object.keys(written).filter((key) => !known.includes(key));
+  if (unknown.length === 0) return;
+  const refusal = `${tool.name} has no field ${unknown.join(", ")}. It takes: ${known.join(", ")}.`;
+  throw new Error(tool.example ? `${refusal} For example: ${JSON.stringify(tool.example)}` : refusal);
 }

@@ -8,6 +8,8 @@ import type { ToolView } from "../protocol/views/index.ts";
 export interface Tool<Input = unknown> {
   name: string;
   description: string;
+  /** Shown to a model that sends fields which it knows from other agents' tools. */
+  example?: Input;
   input: ZodType<Input>;
   /** The JSON Schema to offer, where it does not come from `input`. */
   parameters?: Record<string, unknown>;

@@ -18,8 +18,11 @@ function assertKnown({ snapshots }: Workspace, { path, name }: OpenFile, live: T
   if (latest.hash !== live.hash) {
     throw new Error(`${name} has changed since you read it. Read it again, and keep that change.`);
   }
-  const unseen = firstGap(latest.seen.whole, { start: 0, end: live.lineCount });
-  if (!unseen) return;
+  const first = firstGap(latest.seen.whole, { start: 0, end: live.lineCount });
+  if (!first) return;
+  // Up to the end of the last gap, so that one read is enough.
+  const last = latest.seen.whole.at(-1);
+  const unseen = { start: first.start, end: last?.end === live.lineCount ? last.start : live.lineCount };
   const selector = `${unseen.start + 1}-${unseen.end}${firstGap(latest.seen.shown, unseen) ? "" : ":raw"}`;
   throw new Error(
     `You have not seen all of ${describeRange(unseen)} of ${name}. Read ${name}:${selector} first, or change only a part.`,

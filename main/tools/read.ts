@@ -31,6 +31,7 @@ export function createReadTool(
     name: "read",
     description,
     input,
+    example: { path: "src/app.ts:40-60" },
     readOnly: true,
     async plan(call, { takesImages }) {
       const { project } = workspace;

@@ -16,6 +16,7 @@ export function createSearchTool(
     name: "search",
     description,
     input,
+    example: { pattern: "(?i)todo", path: "src/**/*.ts" },
     readOnly: true,
     async plan({ pattern, path = ".", ignored = false }): Promise<Plan> {
       const [{ search }, { placeOf }] = await Promise.all([

@@ -14,6 +14,9 @@ test.each([
   [{ name: "read", input: { path: 7 } }, /expected string/],
   [{ name: "read", arguments: "[]" }, /Invalid arguments/],
   [{ name: "read", arguments: "{path: a}" }, /not valid JSON/],
+  [{ name: "read", input: { file_path: "a" } }, /no field file_path. It takes: path/],
+  [{ name: "read", input: { path: "a", offset: 40, limit: 20 } }, /no field offset, limit.*:40-60/],
+  [{ name: "search", input: { pattern: "a", glob: "*.ts" } }, /no field glob.*"path":"src\/\*\*/],
   [{ name: "bash", input: { command: "touch made", workdir: "sub" } }, /no field workdir.*cwd/],
 ])("the call %j goes back as an error to act on", async (call, error) => {
   const { conversation, model, project } = await startConversation({

@@ -158,6 +158,16 @@ describe("replace", () => {
   });
 });
 
+test("write names one read that shows all of what is still unseen", async () => {
+  const tools = fileTools({ f: "a\nb\nc\nd\ne\n" });
+  const write = () => tools.call("write", { path: "f", content: "new\n" });
+  await tools.read("f:2-2,5-5");
+  await expect(write()).rejects.toThrow("Read f:1-4 first");
+  await tools.read("f:1-4");
+  await write();
+  expect(tools.onDisk("f")).toBe("new\n");
+});
+
 test("write replaces only what the model has read in full and as it is now", async () => {
   const tools = fileTools({ f: ABCD });
   const write = () => tools.call("write", { path: "f", content: "new\n" });

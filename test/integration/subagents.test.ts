@@ -79,13 +79,16 @@ test("with nobody to ask, a subagent's call fails at once", async () => {
 });
 
 test("plan mode holds for subagents, in auto too", async () => {
-  const { conversation, project, host } = await startConversation({
+  const { conversation, project, host, model } = await startConversation({
     script: delegating(writers),
     approvalMode: "auto",
   });
   await host.request("conversations.configure", { id: conversation.id, planning: true });
   await conversation.turn("go");
   expect(conversation.results()[0].text).toContain("Plan mode is read-only");
+  const [parent, subagent] = model.requests.map(({ lastUserText }) => lastUserText);
+  expect(parent).toContain("a plan for the user to accept");
+  expect(subagent).toMatch(/only read(?!.*accept)/s);
   expect(written(project)).toEqual([]);
 });
 
