@@ -8,8 +8,8 @@ import { rewrites, targetsInCode, targetsOf } from "./targets.ts";
 
 /** What the text of a command line says about its work. */
 export interface Reading extends Pick<Call, "targets" | "besides"> {
-  /** Set when its exit code is that of a test, lint or build. With `last`, nothing runs after that. */
-  check?: { kind: Evidence["kind"]; last: boolean };
+  /** Set when it runs a test, lint or build. With `last`, nothing runs after that. With `piped`, its exit code is lost. */
+  check?: { kind: Evidence["kind"]; last: boolean; piped?: boolean };
   /** It does something beyond the project's files. */
   reachesOut: boolean;
   /** The folders whose repositories it may destroy. */
@@ -41,6 +41,7 @@ const CHECKS: [Evidence["kind"], RegExp][] = [
   ],
   ["build", new RegExp(`^((${RUNNER}(build|compile|all)|vite build|tsc|ninja)([ :]|$)|make( -\\S+)*$)`)],
 ];
+const FILTER = /^(tail|head|grep|rg|tee|cat)$/;
 const RUNS_NO_CHECK =
   / (--help|-h|--version|--list|--listTests|--collect-only|--dry-run|--if-present|--exit-zero|--init)( |$)/;
 
@@ -54,7 +55,7 @@ export async function readCommand(line: string, project: string, cwd: string): P
   return {
     targets: written.map((path) => displayPath(project, path)),
     besides: isUnclear ? "anything" : vague.length > 0 ? "newFiles" : "nothing",
-    check: problem ? undefined : checkIn(line, commands),
+    check: problem ? undefined : checkBeforeFilters(line, commands),
     reachesOut:
       written.some((path) => !isInside(project, path)) ||
       commands.some((command) => REACHES_OUT.test(spelling(command))),
@@ -86,6 +87,15 @@ function spelling(command: Command): string {
   let text = [programOf(command), ...command.words.slice(1, 24).map((word) => word.text)].join(" ");
   while (LAUNCHER.test(text)) text = text.replace(LAUNCHER, "");
   return text;
+}
+
+/** Models pipe most test runs into `tail`. Such a run still tells that the tests were tried on these files. */
+function checkBeforeFilters(line: string, commands: Command[]): Reading["check"] {
+  const last = commands.at(-1);
+  const pipe = last && FILTER.test(programOf(last)) && /(?<!\|)\|&?\s*$/.exec(line.slice(0, last.start));
+  if (!pipe) return checkIn(line, commands);
+  const check = checkBeforeFilters(line.slice(0, pipe.index), commands.slice(0, -1));
+  return check && { ...check, piped: true };
 }
 
 /** Only a check that must have run and passed for the line to end with 0: one in its last chain of `&&`. */

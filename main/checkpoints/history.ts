@@ -21,7 +21,7 @@ const record = z.discriminatedUnion("type", [
     type: z.literal("check"),
     command: z.string(),
     kind: z.enum(["test", "lint", "build"]),
-    exitCode: z.number(),
+    exitCode: z.number().optional(),
     at: z.number(),
     tree: z.string(),
   }),

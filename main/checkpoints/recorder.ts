@@ -115,7 +115,8 @@ export class Recorder {
         if (!reading.check || exitCode === undefined) return;
         // The check may not have seen what was written after it, or by somebody else while it ran.
         const seen = reading.check.last && after.isOwnWork ? after.tree : tree;
-        this.#append({ type: "check", command: text, kind: reading.check.kind, exitCode, at: Date.now(), tree: seen });
+        const { kind, piped } = reading.check;
+        this.#append({ type: "check", command: text, kind, ...(!piped && { exitCode }), at: Date.now(), tree: seen });
         this.around.onChange();
       });
       // A slow scan runs while the model reads the result.

@@ -14,7 +14,7 @@ export function EvidenceLines({ id }: { id: string }) {
   return (
     <ul aria-label="Checks" className={styles.evidence}>
       {all.map((run) => {
-        const state = run.exitCode !== 0 ? "failed" : run.changedSince?.length === 0 ? "passed" : "outdated";
+        const state = stateOf(run);
         const Icon = ICONS[state];
         return (
           <li key={run.command} data-state={state}>
@@ -28,8 +28,14 @@ export function EvidenceLines({ id }: { id: string }) {
   );
 }
 
+function stateOf({ exitCode, changedSince }: Evidence): keyof typeof ICONS {
+  if (exitCode) return "failed";
+  return exitCode === 0 && changedSince?.length === 0 ? "passed" : "outdated";
+}
+
 function verdictOf({ exitCode, changedSince }: Evidence): string {
-  const outcome = exitCode === 0 ? "passed" : `failed (exit ${exitCode})`;
+  const outcome =
+    exitCode === undefined ? "ran (result unknown)" : exitCode === 0 ? "passed" : `failed (exit ${exitCode})`;
   if (!changedSince) return `${outcome}, perhaps on other files`;
   if (changedSince.length === 0) return `${outcome} on exactly these files`;
   return `${outcome}; ${count(changedSince.length, "file", "files")} changed since`;

@@ -196,12 +196,13 @@ test("a turn that only reads leaves no checkpoint", async () => {
   expect(existsSync(join(home, "checkpoints"))).toBe(false);
 });
 
-test("evidence holds for exactly the files that were tested, and a hidden exit code is none", async () => {
+test("evidence holds for exactly the files that were tested, and a hidden exit code is no pass", async () => {
   const files = { "a.test.js": "require('node:test')('passes', () => {});", "b.js": "1" };
   const { turn, ask, write } = await startUndoable({ files });
   await turn(bash("node --test | tail -1"), bash("node --test || true"), bash("node --test 2>&1"));
   expect(await ask("changes.evidence")).toMatchObject([
     { command: "node --test 2>&1", kind: "test", exitCode: 0, changedSince: [] },
+    { command: "node --test | tail -1", exitCode: undefined, changedSince: [] },
   ]);
   write("b.js", "2");
   expect((await ask("changes.evidence"))[0].changedSince).toEqual(["b.js"]);

@@ -7,7 +7,8 @@ test.each([
   ["python3 -m pytest -q && echo ok", "test"],
   ["echo start; cargo clippy", "lint"],
   ["npm run build:main", "build"],
-  ["npm test | tail", undefined],
+  ["npm test || tail log", undefined],
+  ["true || npm test | tail", undefined],
   ["npm test || true", undefined],
   ["npm test; echo done", undefined],
   ["npm test\necho done", undefined],
@@ -22,3 +23,10 @@ test.each([
 ])("%j is evidence of the kind %s", async (line, kind) => {
   expect((await readCommand(line, "/project", "/project")).check?.kind).toBe(kind);
 });
+
+test.each(["npm test | tail", "cd app && pytest -q 2>&1 | grep -v PASS | tail -40", "cargo test |& tee log"])(
+  "%j ran a test, but its exit code is not the test's",
+  async (line) => {
+    expect((await readCommand(line, "/project", "/project")).check).toMatchObject({ kind: "test", piped: true });
+  },
+);

@@ -38,7 +38,8 @@ export interface ChangeList {
 export interface Evidence {
   command: string;
   kind: "test" | "lint" | "build";
-  exitCode: number;
+  /** Absent when a pipe hid it. */
+  exitCode?: number;
   at: number;
   /** Empty when the files are exactly as they were for the run. Null when that cannot be told. */
   changedSince: string[] | null;
