@@ -43,6 +43,7 @@ export function createShell(context: HostContext, { ledger, environment }: Proce
   const methods: Handlers<keyof typeof jobMethods> = {
     "jobs.list": ({ conversationId }) => jobs.list(conversationId).map((job) => job.summary),
     "jobs.stop": ({ id }) => jobs.get(id).stop(),
+    "jobs.restart": ({ id }) => jobs.restart(id),
     "jobs.background": ({ terminalId }) => jobs.sendToBackground(terminalId),
   };
 
@@ -57,10 +58,16 @@ export function createShell(context: HostContext, { ledger, environment }: Proce
       terminals: context.interactive ? terminals : undefined,
       onNotice: (text) => scope.notify("warning", text),
     });
+    const closing = new AbortController();
     const owner: JobOwner = {
       conversationId,
       project,
       onExit: (job) => scope.notify("info", `${job.describe()}.`, true),
+      rerun({ id, execution: { request } }) {
+        scope.notify("info", `The user restarted job ${id}.`, true);
+        const options = { background: true, signal: closing.signal };
+        return session.start(request.command, session.folderFor(request.cwd), newSink(), options);
+      },
     };
     const newSink = () => new OutputSink(outputLimits(scope.settings().tools), scope.artifacts);
     const shell = { session, jobs, owner, newSink };
@@ -73,6 +80,7 @@ export function createShell(context: HostContext, { ledger, environment }: Proce
       beforeTurn: () => void setTimeout(() => session.warm(), WARM_DELAY_MS).unref(),
       rest: () => session.rest(),
       close() {
+        closing.abort();
         session.close();
         return jobs.removeAll(owner);
       },

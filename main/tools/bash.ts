@@ -61,7 +61,7 @@ async function runAsJob(run: Run): Promise<ToolOutput> {
     .find(({ summary, execution }) => summary.running && summary.command === command && execution.request.cwd === cwd);
   if (twin) {
     const text = `Not started again. ${twin.describe()}. Stop it first to restart it.`;
-    return { text, view: { ...run.preview, jobId: twin.id } };
+    return { text };
   }
   const execution = await start(run);
   if (!execution) return NOT_STARTED;

@@ -21,16 +21,20 @@ const input = z.object({
 type Input = z.infer<typeof input>;
 
 export function jobTool(jobs: Jobs, conversationId: string): Tool<Input> {
+  function list(): string {
+    const lines = jobs.list(conversationId).map((job) => job.describe());
+    return lines.join("\n") || "No jobs.";
+  }
+
   async function plan(call: Input): Promise<Plan> {
     if (call.action === "list") {
-      const list = () => jobs.list(conversationId).map((job) => job.describe());
       return {
         effects: [],
         preview: { kind: "plain", subject: "list" },
-        run: async () => ({ text: list().join("\n") || "No jobs." }),
+        run: async () => ({ text: list() }),
       };
     }
-    if (!call.id) throw new Error(`${call.action} needs the id of a job.`);
+    if (!call.id) throw new Error(`${call.action} needs the id of a job.\n${list()}`);
     const job = jobs.get(call.id, conversationId);
     return {
       effects: call.action === "send" ? effectsOfSending(job, call.text) : [],

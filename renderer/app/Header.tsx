@@ -6,6 +6,7 @@ import { Kernels } from "../eval/Kernels.tsx";
 import { useHostQuery } from "../host/queries.ts";
 import { McpStatus } from "../mcp/McpStatus.tsx";
 import { useOverview } from "../sidebar/overview.ts";
+import { RunningJobs } from "../terminal/RunningJobs.tsx";
 import { IconButton } from "../ui/controls.tsx";
 import { baseName } from "../ui/paths.ts";
 import { useStore } from "../ui/store.ts";
@@ -53,6 +54,7 @@ export const Header = memo(function Header({ project, folder = project, conversa
         <span className={styles.slash}>/</span>
         <span>{conversationId ? summary?.title : "New conversation"}</span>
       </h1>
+      <RunningJobs project={folder} />
       {conversationId && <Kernels conversationId={conversationId} />}
       {instructions && instructions.length > 0 && (
         <span

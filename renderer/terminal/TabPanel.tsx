@@ -1,10 +1,13 @@
 import type { Terminal } from "@xterm/xterm";
-import { MessageSquareQuote, Search, Square } from "lucide-react";
+import { MessageSquareQuote, RotateCcw, Search, Square } from "lucide-react";
 import { type KeyboardEvent, useEffect, useState } from "react";
 import { createPortal } from "react-dom";
+import { request } from "../host/client.ts";
 import { useHostMutation } from "../host/queries.ts";
 import { Link } from "../markdown/Link.tsx";
 import { Button, IconButton } from "../ui/controls.tsx";
+import { showError } from "../ui/toasts.tsx";
+import { chosenTab } from "./chosen-tab.ts";
 import { shortcutLabel, shortcutOf } from "./clipboard.ts";
 import { SearchBar } from "./SearchBar.tsx";
 import { TerminalMenu } from "./TerminalMenu.tsx";
@@ -90,6 +93,11 @@ function StateBar({ tab }: { tab: Tab }) {
       </span>
       {job ? <code title={job.command}>{job.command}</code> : <span>Close this tab, or open a new terminal.</span>}
       {job?.running && job.url && <Link href={job.url}>{job.url}</Link>}
+      {job && (
+        <Button aria-label={`Restart ${job.name}`} onClick={() => restart(job.id).catch(showError)}>
+          <RotateCcw /> Restart
+        </Button>
+      )}
       {job?.running && (
         <Button
           aria-label={`Stop ${job.name}`}
@@ -101,6 +109,11 @@ function StateBar({ tab }: { tab: Tab }) {
       )}
     </div>
   );
+}
+
+async function restart(id: string): Promise<void> {
+  const job = await request("jobs.restart", { id });
+  if (job) chosenTab.set(job.terminalId);
 }
 
 function useHasSelection(terminal: Terminal | undefined): boolean {

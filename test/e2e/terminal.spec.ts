@@ -43,6 +43,12 @@ test("a command's card takes a password, opens what was elided, and becomes a jo
   await job.getByRole("button", { name: /^Stop/ }).click();
   await expect(job.getByRole("status")).toHaveText("Stopped");
   await expect.poll(() => isAlive(pid)).toBe(false);
+
+  await job.getByRole("button", { name: /^Restart/ }).click();
+  await expect(job.getByRole("status")).toHaveText("Running");
+  await button(page, "Hide terminal").click();
+  await button(page, "1 job running").click();
+  await expect(job.getByRole("link", { name: "http://localhost:4000/" }).first()).toBeVisible();
 });
 
 test("a terminal tab resizes, searches, links, copies, pastes and outlives a reload", async ({ launch }) => {

@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { randomBytes } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { Ledger } from "../../main/processes/ledger.ts";
@@ -42,7 +42,7 @@ describe("jobs", () => {
     await bash(command, { background: true });
     await eventually(() => methods["jobs.list"]({})[0].url).toBe("http://localhost:5173/");
     expect(announced).toContainEqual({ type: "stale", method: "jobs.list" });
-    expect((await bash(command, { background: true })).text).toContain("Not started again");
+    expect(await bash(command, { background: true })).toEqual({ text: expect.stringContaining("Not started again") });
     await job({ action: "read", id: 1 });
 
     let seen = (await job({ action: "send", id: "1", text: "ping" })).text;
@@ -53,6 +53,18 @@ describe("jobs", () => {
     expect((await job({ action: "stop", id: "1" })).text).toContain("was stopped");
     await expect(job({ action: "send", id: "1", text: "x" })).rejects.toThrow("takes no input");
     await expect(job({ action: "read", id: "9" })).rejects.toThrow("no job 9");
+  });
+
+  test("a restart ends the job and runs it once more, under its number and in its folder", async () => {
+    const { bash, job, methods, notices, project } = open({ files: { "web/index.html": "" } });
+    await bash(`echo started >> runs; echo http://localhost:1/; cd ..; ${STUBBORN}`, { background: true, cwd: "web" });
+    const pid = await pidIn(project);
+    await Promise.all([methods["jobs.restart"]({ id: "1" }), methods["jobs.restart"]({ id: "1" })]);
+    await eventually(() => methods["jobs.list"]({})).toMatchObject([{ id: "1", url: "http://localhost:1/" }]);
+    await eventually(() => isAlive(pid)).toBe(false);
+    expect(readFileSync(join(project, "web/runs"), "utf8")).toBe("started\nstarted\n");
+    expect(notices).toEqual(["The user restarted job 1."]);
+    await expect(job({ action: "read" })).rejects.toThrow(/needs the id.*Job 1 .* is running/s);
   });
 
   test("wait sees text that a flood has pushed out of sight", async () => {

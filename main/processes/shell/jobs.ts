@@ -16,6 +16,8 @@ export interface JobOwner {
   project: string;
   /** Called when the job ends by itself while nobody waits for it. */
   onExit(job: Job): void;
+  /** Starts the job's command anew, at the user's wish. */
+  rerun(job: Job): Promise<Execution | undefined>;
 }
 
 /** A command that runs on while the conversation continues. It lasts as long as any process that it started. */
@@ -101,6 +103,7 @@ function nameOf(command: string): string {
 /** The jobs of all conversations, and the foreground commands that could become one. */
 export class Jobs {
   readonly #jobs = new Set<Job>();
+  readonly #restarting = new Set<Job>();
   readonly #foreground = new Map<string, () => void>();
   #lastId = 0;
 
@@ -113,6 +116,25 @@ export class Jobs {
     this.#jobs.add(job);
     this.onChange();
     return job;
+  }
+
+  /** The new run keeps the number by which the model knows the job. */
+  async restart(id: string): Promise<JobSummary | undefined> {
+    const old = this.get(id);
+    if (this.#restarting.has(old)) return undefined;
+    this.#restarting.add(old);
+    try {
+      await old.stop();
+      const execution = await old.owner.rerun(old);
+      if (!execution) return undefined;
+      const job = new Job(id, execution, old.owner, this.onChange);
+      this.#forget(old);
+      this.#jobs.add(job);
+      this.onChange();
+      return job.summary;
+    } finally {
+      this.#restarting.delete(old);
+    }
   }
 
   list(conversationId?: string): Job[] {

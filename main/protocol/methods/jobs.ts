@@ -20,6 +20,8 @@ export const jobMethods = {
   /** Oldest first. */
   "jobs.list": returning<JobSummary[]>().takes(z.object({ conversationId: z.string().optional() })),
   "jobs.stop": returning().takes(z.object({ id: z.string() })),
+  /** Stops it if it runs, and runs its command again. A second request meanwhile does nothing. */
+  "jobs.restart": returning<JobSummary | undefined>().takes(z.object({ id: z.string() })),
   /** Turns a running foreground command into a job, so that the model goes on. */
   "jobs.background": returning().takes(z.object({ terminalId: z.string() })),
 };
