@@ -29,12 +29,16 @@ export interface Change extends Difference {
   inIndex?: TreeEntry;
 }
 
-export async function listChanges(repository: Repository): Promise<{ changes: Change[]; notes: string[] }> {
+/** `committed` names the paths that differ between `base` and the last commit, where those are not the same. */
+export async function listChanges(
+  repository: Repository,
+  committed: ReadonlySet<string> = new Set(),
+): Promise<{ changes: Change[]; notes: string[] }> {
   const [status, compared] = await compareWithHead(repository);
   // The diff also names files that were only touched, and the status those that differ only in the index.
   const unknownToGit = new Set(status.untracked);
   const tracked = compared
-    .filter(({ path, lines }) => status.tracked.has(path) && lines)
+    .filter(({ path, lines }) => (status.tracked.has(path) || committed.has(path)) && lines)
     .flatMap((difference) => (unknownToGit.delete(difference.path) ? asOnDisk(repository, difference) : difference));
   const known = new Set(tracked.flatMap(({ path, from }) => [path, from]));
   const conflicts = [...status.tracked].filter(([path, { conflicted }]) => conflicted && !known.has(path));

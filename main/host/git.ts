@@ -7,6 +7,7 @@ import type { Handlers, MethodName } from "../protocol/methods/index.ts";
 import type { Model } from "../providers/provider.ts";
 import { KeyFilter } from "../storage/key-filter.ts";
 import { projectPath } from "../storage/projects.ts";
+import { WorktreeStore } from "../storage/worktrees.ts";
 import type { Attempt } from "./commit.ts";
 import type { HostContext } from "./feature.ts";
 import { gitJob } from "./git-jobs.ts";
@@ -47,16 +48,21 @@ export function createGit(
     return { cwd, environment: await environment.forChildren(), trusted: trust.isTrusted(cwd) };
   }
 
+  function branchIn(project: string, isWanted: boolean | undefined) {
+    return isWanted ? { base: new WorktreeStore(home).at(projectPath(project))?.base } : undefined;
+  }
+
   /** One scan at a time. All who ask during it share the next, since this one may have missed their change. */
-  function list(project: string): Promise<UncommittedList> {
-    const previous = listings.get(project);
+  function list(project: string, branch: boolean | undefined): Promise<UncommittedList> {
+    const key = `${Boolean(branch)} ${project}`;
+    const previous = listings.get(key);
     if (previous && !previous.hasBegun) return previous.last;
     const scan = async () => {
       listing.hasBegun = true;
-      return gitJob("list", await placeOf(project));
+      return gitJob("list", await placeOf(project), branchIn(project, branch));
     };
     const listing = { last: Promise.resolve(previous?.last).then(scan, scan), hasBegun: false };
-    listings.set(project, listing);
+    listings.set(key, listing);
     return listing.last;
   }
 
@@ -82,13 +88,14 @@ export function createGit(
   }
 
   const methods: Handlers<keyof typeof gitMethods> = {
-    "git.changes": ({ project }) => list(project),
-    "git.diff": async ({ project, path }) => gitJob("diff", await placeOf(project), path),
+    "git.changes": ({ project, branch }) => list(project, branch),
+    "git.diff": async ({ project, path, branch }) =>
+      gitJob("diff", await placeOf(project), path, branchIn(project, branch)),
     async "git.revert"({ project, conversationId, path, version, hunk }) {
-      await gitJob("revert", await placeOf(project), home, path, version, hunk).finally(filesChanged);
+      const line = await gitJob("revert", await placeOf(project), home, path, version, hunk).finally(filesChanged);
       await tell(
         conversationId,
-        `The user reverted ${hunk === undefined ? "the uncommitted changes" : "one uncommitted change"} in ${path}.`,
+        `The user reverted ${line ? `the change near line ${line}` : "the uncommitted changes"} in ${path}.`,
       );
     },
     "git.discarded": ({ project }) => gitJob("discarded", projectPath(project), home),

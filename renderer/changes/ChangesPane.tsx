@@ -15,7 +15,7 @@ import { FileReview } from "./FileReview.tsx";
 import { Footer } from "./Footer.tsx";
 import { handleKey } from "./keys.ts";
 import { type Pane, PaneContext } from "./pane.ts";
-import { SCOPES, type Scope, type Source, useChangeList } from "./source.ts";
+import { isGitScope, SCOPES, type Scope, type Source, useChangeList } from "./source.ts";
 import { useUncommitted } from "./uncommitted.ts";
 import { useComments } from "./use-comments.ts";
 import { useReverting } from "./use-reverting.ts";
@@ -29,13 +29,14 @@ const EMPTY = {
   turn: ["No changes yet", "The files that the agent changes in a turn appear here as it works."],
   conversation: ["No changes yet", "All that the agent changes in this conversation appears here as it works."],
   uncommitted: ["Nothing to commit", "The files match the last commit. Changes appear here as they are made."],
+  branch: ["Nothing new on this branch", "Its commits and uncommitted changes appear here together."],
 };
 
 /** `model` is the conversation's, which drafts commit messages unless another has the `smol` role. */
 export const ChangesPane = memo(function ChangesPane({ model, ...selected }: Selection & { model?: string }) {
   const { isRepository } = useUncommitted(selected.project);
   const chosen = useStore(chosenScope) ?? "uncommitted";
-  const scope = chosen === "uncommitted" && !isRepository ? "conversation" : chosen;
+  const scope = isGitScope(chosen) && !isRepository ? "conversation" : chosen;
   const element = useRef<HTMLElement>(null);
   const wantsFocus = useStore(changesFocus);
   useEffect(() => {
@@ -55,7 +56,7 @@ export const ChangesPane = memo(function ChangesPane({ model, ...selected }: Sel
 function Toolbar({ scope, isRepository }: { scope: Scope; isRepository: boolean }) {
   const hidesWhitespace = useStore(whitespaceHidden);
   const hint = useHints();
-  const scopes = (Object.keys(SCOPES) as Scope[]).filter((each) => each !== "uncommitted" || isRepository);
+  const scopes = (Object.keys(SCOPES) as Scope[]).filter((each) => !isGitScope(each) || isRepository);
 
   function choose(chosen: Scope) {
     chosenScope.set(chosen);

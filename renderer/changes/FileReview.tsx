@@ -55,7 +55,7 @@ export function FileReview({ file }: { file: UncommittedFile }) {
             <SquareArrowOutUpRight />
           </IconButton>
         )}
-        {canRevert(file) && (
+        {canRevert(review.source, file) && (
           <IconButton label="Revert the file" title={hint("Revert the file", "revertFile")} onClick={revertFile}>
             <Undo2 />
           </IconButton>
@@ -138,7 +138,7 @@ function ReviewedHunk({ diff: { path, status }, hunk, at }: { diff: FileDiff; hu
       >
         {isKept ? "Kept" : "Keep"}
       </Button>
-      {review.file && canRevert(review.file) && (
+      {review.file && canRevert(review.source, review.file) && (
         <Button
           variant="quiet"
           aria-label={`Revert ${name}`}

@@ -15,6 +15,7 @@ import { savedStores, useStore } from "../ui/store.ts";
 import { showError } from "../ui/toasts.tsx";
 import styles from "./changes.module.css";
 import { asMessage } from "./comments.ts";
+import { canRevert } from "./files.ts";
 import { CommentBox } from "./LineComments.tsx";
 import { usePane } from "./pane.ts";
 
@@ -78,7 +79,7 @@ export function Footer({ model, concluding }: { model?: string; concluding: Unco
               <KeyHint ids={["nextHunk", "previousHunk"]}>change</KeyHint>
               <KeyHint ids={["nextFile", "previousFile"]}>file</KeyHint>
               <KeyHint ids={["comment"]}>comment</KeyHint>
-              <KeyHint ids={["revertHunk"]}>revert</KeyHint>
+              {canRevert(review.source, review.file) && <KeyHint ids={["revertHunk"]}>revert</KeyHint>}
               <KeyHint ids={["keepHunk"]}>keep</KeyHint>
               {picks && <KeyHint ids={["pickHunk"]}>pick</KeyHint>}
             </>

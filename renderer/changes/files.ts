@@ -1,6 +1,7 @@
 import type { ChangeSource } from "../../main/protocol/methods/changes.ts";
 import type { UncommittedFile } from "../../main/protocol/methods/git.ts";
 import { baseName } from "../ui/paths.ts";
+import type { Source } from "./source.ts";
 
 const LOCK_FILE = /\.(lock|lockb|lockfile|resolved)$|[-.]lock\.(json|ya?ml|hcl)$|^(npm-shrinkwrap\.json|go\.sum)$/i;
 
@@ -32,6 +33,7 @@ export function factsOf({ from, mode, link, submodule, conflicted, staged }: Unc
   ].filter((fact) => typeof fact === "string");
 }
 
-export function canRevert({ unsaved, submodule }: UncommittedFile): boolean {
-  return !unsaved && !submodule;
+/** The branch's changes are only looked at, as they may lie in commits. */
+export function canRevert({ scope }: Source, { unsaved, submodule }: UncommittedFile): boolean {
+  return scope !== "branch" && !unsaved && !submodule;
 }

@@ -5,11 +5,16 @@ import { request } from "../host/client.ts";
 import { hostQuery, useHostQuery } from "../host/queries.ts";
 import { useUncommitted } from "./uncommitted.ts";
 
-export const SCOPES = { turn: "Last turn", conversation: "Conversation", uncommitted: "Uncommitted" };
+export const SCOPES = { turn: "Last turn", conversation: "Conversation", uncommitted: "Uncommitted", branch: "Branch" };
 
 export type Scope = keyof typeof SCOPES;
 
-/** Whose changes are shown. Git answers for the uncommitted ones, and the conversation's checkpoints for the rest. */
+/** Git answers for these, and the conversation's checkpoints for the rest. */
+export function isGitScope(scope: Scope): scope is "uncommitted" | "branch" {
+  return scope === "uncommitted" || scope === "branch";
+}
+
+/** Whose changes are shown. */
 export interface Source {
   scope: Scope;
   project: string;
@@ -22,7 +27,7 @@ export function useChangeList({ scope, project, conversationId }: Source): {
   list?: UncommittedList;
   error: Error | null;
 } {
-  const git = useUncommitted(project, scope === "uncommitted");
+  const git = useUncommitted(project, { watched: isGitScope(scope), branch: scope === "branch" });
   const params = { id: conversationId ?? "", scope: scope === "turn" ? scope : ("conversation" as const) };
   const own = useHostQuery("changes.list", params, conversationId !== null);
   const marked = useMemo(() => {
@@ -30,17 +35,16 @@ export function useChangeList({ scope, project, conversationId }: Source): {
     const sources = new Map(own.data.files.map((file) => [file.path, file.sources]));
     return { ...git.list, files: git.list.files.map((file) => ({ ...file, sources: sources.get(file.path) ?? [] })) };
   }, [git.list, own.data]);
-  if (scope === "uncommitted") return { list: git.isRepository ? marked : NOTHING, error: git.error };
+  if (isGitScope(scope)) return { list: git.isRepository ? marked : NOTHING, error: git.error };
   return { list: conversationId === null ? NOTHING : own.data, error: own.error };
 }
 
 /** While a file's newer diff is on its way, the older one stays, with the version that it belongs to. */
 export function useDiff({ scope, project, conversationId }: Source, file: UncommittedFile | undefined) {
   const path = file?.path ?? "";
-  const { queryKey, queryFn } =
-    scope === "uncommitted"
-      ? hostQuery("git.diff", { project, path })
-      : hostQuery("changes.diff", { id: conversationId ?? "", scope, path });
+  const { queryKey, queryFn } = isGitScope(scope)
+    ? hostQuery("git.diff", { project, path, branch: scope === "branch" })
+    : hostQuery("changes.diff", { id: conversationId ?? "", scope, path });
   return useQuery({
     queryKey: [...queryKey, file?.version],
     queryFn,
@@ -54,7 +58,7 @@ export function revert(
   { scope, project, conversationId }: Source,
   what: { path: string; version: string; hunk?: number },
 ) {
-  return scope === "uncommitted"
+  return isGitScope(scope)
     ? request("git.revert", { project, conversationId, ...what })
     : request("changes.revert", { id: conversationId ?? "", scope, ...what });
 }

@@ -6,10 +6,10 @@ const POLL_MS = 2000;
 const MANY_FILES = 500;
 
 /** Editors and terminals change files without telling Belay, so a `watched` list is asked for again and again. */
-export function useUncommitted(project: string, watched = false) {
+export function useUncommitted(project: string, { watched = false, branch = false } = {}) {
   const isRepository = useHostQuery("projects.status", { path: project }).data?.branch != null;
   const query = useQuery({
-    ...hostQuery("git.changes", { project }),
+    ...hostQuery("git.changes", { project, branch }),
     enabled: isRepository,
     refetchOnMount: watched && "always",
     refetchInterval: ({ state }) => watched && POLL_MS * (1 + (state.data?.files.length ?? 0) / MANY_FILES),

@@ -30,7 +30,7 @@ export function useReverting({ source, file, shown }: Review) {
   const run = (work: () => Promise<unknown>) => isPending || mutate(work);
 
   function revertPart(hunk?: number): void {
-    if (!file || !canRevert(file)) return;
+    if (!file || !canRevert(source, file)) return;
     const { path } = file;
     run(async () => {
       await revert(source, { path, version: shown?.version ?? file.version, hunk });

@@ -88,6 +88,7 @@ test("a picked hunk is committed once the agent has mended what the hook refused
   const folder = repositoryWith({ "a.txt": TEXT, "staged.txt": "old\n" });
   writeIn(folder, { "a.txt": BOTH, "staged.txt": "mine\n" });
   git(folder, "add", "staged.txt");
+  git(folder, "switch", "--quiet", "--create", "topic");
   addHook(folder, "pre-commit", 'test -f NOTES || { echo "NOTES is missing"; exit 1; }');
   model.push("Rename an early line", call("write", { path: "NOTES", content: "n\n" }), "Mended.");
   const { page } = await launch({ folder, settings });
@@ -111,4 +112,9 @@ test("a picked hunk is committed once the agent has mended what the hook refused
   await expect(pane.getByText(/^Committed \w+: Rename an early line/)).toBeVisible();
   expect(git(folder, "show", "HEAD:a.txt")).toBe(TEXT.replace("line 2", "early"));
   expect(git(folder, "status", "--short")).toBe(" M a.txt\nM  staged.txt\n?? NOTES\n");
+
+  await pane.getByRole("button", { name: "Branch" }).click();
+  await pane.getByRole("button", { name: "a.txt, modified" }).click();
+  await expect(pane.getByRole("insertion")).toHaveText(["early", "late"]);
+  await expect(pane.getByRole("button", { name: /^Revert/ })).toHaveCount(0);
 });

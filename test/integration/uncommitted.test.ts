@@ -190,3 +190,40 @@ test("the model is told of a revert", async () => {
   await conversation.turn("Go on");
   expect(JSON.stringify(model.requests[0].body)).toContain("The user reverted the uncommitted changes in a.txt.");
 });
+
+test("the model is told where a reverted hunk was", async () => {
+  const { ask, write, shown, conversation } = await reviewing(repositoryWith({ "a.txt": TEXT }));
+  write({ "a.txt": twice(TEXT) });
+  await ask("git.revert", { ...(await shown("a.txt")), hunk: 1, conversationId: conversation.id });
+  await conversation.until(() => conversation.entries("notice").length > 0);
+  expect(conversation.entries("notice")).toMatchObject([
+    { text: "The user reverted the change near line 22 in a.txt.", forModel: true },
+  ]);
+});
+
+test("a branch's changes are its commits and uncommitted work, without what its base has gained since", async () => {
+  const project = repositoryWith({ "a.txt": TEXT, "back.txt": "old\n", "gone.txt": "gone\n", "same.bin": "\0" });
+  const { ask, write, git, summary } = await reviewing(project);
+  const commit = (files) => [write(files), git("add", "-A"), git("commit", "-m", "Work")];
+  git("branch", "topic");
+  commit({ "upstream.txt": "theirs\n" });
+  git("switch", "--quiet", "topic");
+  git("rm", "gone.txt");
+  commit({ "a.txt": TEXT.replace("line 2", "second"), "back.txt": "new\n", "added.txt": "added\n" });
+  write({ "a.txt": twice(TEXT), "back.txt": "old\n", "new.txt": "new\n" });
+  utimesSync(join(project, "same.bin"), 1, 1);
+
+  const { files, notes } = await ask("git.changes", { branch: true });
+  const listed = files.map(({ status, path }) => `${status} ${path}`);
+  expect(listed).toEqual(["modified a.txt", "added added.txt", "deleted gone.txt", "added new.txt"]);
+  expect(notes).toEqual(["Compared with where this branch left main."]);
+  expect(await summary()).toEqual(["modified a.txt", "modified back.txt", "added new.txt"]);
+  const hunksOf = async (branch) => (await ask("git.diff", { path: "a.txt", branch })).diff.hunks;
+  expect([(await hunksOf(true)).length, (await hunksOf(false)).length]).toEqual([2, 1]);
+
+  git("branch", "-D", "main");
+  expect(await ask("git.changes", { branch: true })).toMatchObject({
+    files: [],
+    notes: [expect.stringMatching(/no history/)],
+  });
+});

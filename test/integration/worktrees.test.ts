@@ -174,6 +174,14 @@ describe("starting", () => {
     await expect(starting).rejects.toThrow("Make one in the set-up command");
   });
 
+  test("its branch is compared with the base that it was made from", async () => {
+    const project = usersRepository();
+    git(project, "branch", "release");
+    const { host, folder } = await startInWorktree({ project, choice: { base: "release" } });
+    const { notes } = await host.request("git.changes", { project: folder, branch: true });
+    expect(notes).toEqual(["Compared with where this branch left release."]);
+  });
+
   test("a copied file is not written through a link of the base branch's", async () => {
     const [project, outside] = [usersRepository({ "config/keep": "" }), tempFolder()];
     git(project, "checkout", "--quiet", "-b", "linked");

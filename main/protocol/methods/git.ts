@@ -43,11 +43,13 @@ export type CommitOutcome =
 const project = z.object({ project: z.string().min(1) });
 /** The model of this conversation is told what was done. */
 const told = project.extend({ conversationId: conversationId.nullish() });
+/** With `branch`, against the commit at which the branch left its base. */
+const compared = project.extend({ branch: z.boolean().optional() });
 const picked = project.extend({ picks: z.array(pick) });
 
 export const gitMethods = {
-  "git.changes": returning<UncommittedList>().takes(project),
-  "git.diff": returning<{ diff: FileDiff; version: string }>().takes(project.extend({ path: z.string() })),
+  "git.changes": returning<UncommittedList>().takes(compared),
+  "git.diff": returning<{ diff: FileDiff; version: string }>().takes(compared.extend({ path: z.string() })),
   /** Takes one hunk, or all of the change, out of the working file. Refused when `version` is out of date. */
   "git.revert": returning().takes(told.extend({ ...shownFile, hunk: hunk.optional() })),
   /** The latest revert that has not been put back. */
