@@ -30,7 +30,7 @@ function schemaOf(input: z.ZodType): Record<string, unknown> {
 
 /** The call's input, or an error that tells the model what to mend. Nothing is ever repaired. */
 export function parseArguments<Input>(tool: Tool<Input>, call: ToolCall): Input {
-  const written = parseJson(call.arguments);
+  const written = parseOrExplain(call.arguments);
   refuseUnknownFields(tool, withoutNulls(written));
   const checked = tool.input.safeParse(written);
   // Many models write null for an optional field that they mean to leave out.
@@ -39,7 +39,7 @@ export function parseArguments<Input>(tool: Tool<Input>, call: ToolCall): Input 
   return second.data;
 }
 
-function parseJson(text: string): unknown {
+function parseOrExplain(text: string): unknown {
   try {
     return text.trim() === "" ? {} : JSON.parse(text);
   } catch (error) {

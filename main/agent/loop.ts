@@ -2,7 +2,7 @@ import type { EntryOf } from "../protocol/entries.ts";
 import type { ToolCall } from "../protocol/messages.ts";
 import { textOf } from "../protocol/text.ts";
 import type { Reply } from "../providers/provider.ts";
-import { parseJson } from "../storage/conversation-log.ts";
+import { parseJson } from "../system/json.ts";
 import { askModel } from "./ask-model.ts";
 import { type Compactor, withRoom } from "./compaction.ts";
 import { callsOf } from "./context.ts";

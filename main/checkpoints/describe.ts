@@ -1,7 +1,8 @@
 import type { ChangeSource } from "../protocol/methods/changes.ts";
+import { hashOf } from "../system/hash.ts";
 import { diffBytes } from "./bytes-diff.ts";
 import type { Reversal } from "./reversal.ts";
-import { type FileState, hashOf, type Step } from "./state.ts";
+import type { FileState, Step } from "./state.ts";
 import type { Store } from "./store.ts";
 
 export function sourcesOf({ changes }: Reversal): ChangeSource[] {

@@ -1,16 +1,13 @@
 import { closeSync, constants, lstatSync, openSync, readFileSync, readlinkSync, type Stats } from "node:fs";
 import { dirname } from "node:path";
 import { MAX_EDIT_BYTES } from "../editing/disk.ts";
+import { attempt } from "../protocol/errors.ts";
 import { ABSENT, type FileState, permissionsOf, unsaved } from "./state.ts";
 import type { Store } from "./store.ts";
 
 /** Undefined for whatever cannot be looked at. */
 export function look(path: string): Stats | undefined {
-  try {
-    return lstatSync(path, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
+  return attempt(() => lstatSync(path, { throwIfNoEntry: false }));
 }
 
 /** Whether only real folders lead to the path. Through a link, it would name a file somewhere else. */

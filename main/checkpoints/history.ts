@@ -1,6 +1,7 @@
 import { appendFileSync } from "node:fs";
 import * as z from "zod";
 import { readIfPresent } from "../system/files.ts";
+import { parseJson } from "../system/json.ts";
 import { call } from "./attribution.ts";
 import { type Change, change, step } from "./state.ts";
 
@@ -124,13 +125,8 @@ export class History {
 }
 
 function parse(line: string, file: string): HistoryRecord[] {
-  let stored: { version?: unknown } | null;
-  try {
-    stored = JSON.parse(line);
-  } catch {
-    return [];
-  }
-  if (Number(stored?.version) > VERSION) throw new Error(`A newer Belay wrote ${file}.`);
+  const stored = parseJson(line);
+  if (Number(Object(stored).version) > VERSION) throw new Error(`A newer Belay wrote ${file}.`);
   const checked = record.safeParse(stored);
   return checked.success ? [checked.data] : [];
 }

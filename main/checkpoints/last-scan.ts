@@ -1,5 +1,5 @@
 import { readIfPresent } from "../system/files.ts";
-import { hashOf } from "./state.ts";
+import { hashOf } from "../system/hash.ts";
 import type { Store } from "./store.ts";
 
 /** A project of up to this many entries is simply scanned before and after each call. */

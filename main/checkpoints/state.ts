@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import * as z from "zod";
 import { changeSource } from "../protocol/methods/changes.ts";
 
@@ -61,8 +60,4 @@ export function permissionsOf({ mode }: { mode: number }): number {
 
 export function reversed({ path, before, after }: Step): Step {
   return { path, before: after, after: before };
-}
-
-export function hashOf(bytes: Uint8Array | string): string {
-  return createHash("sha256").update(bytes).digest("hex");
 }

@@ -3,7 +3,7 @@ import { appendFileSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync 
 import { dirname, join } from "node:path";
 import { codeOf } from "../protocol/errors.ts";
 import { readIfPresent } from "../system/files.ts";
-import { hashOf } from "./state.ts";
+import { hashOf } from "../system/hash.ts";
 
 const BLOCK_BYTES = 4096;
 

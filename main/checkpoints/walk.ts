@@ -2,6 +2,7 @@ import { readdirSync, readlinkSync, type Stats } from "node:fs";
 import { join, sep } from "node:path";
 import { MAX_EDIT_BYTES } from "../editing/disk.ts";
 import { repositoryRoot } from "../git/head.ts";
+import { attempt } from "../protocol/errors.ts";
 import { look } from "./disk.ts";
 import { isIgnored, type Rules, rulesAbove, rulesAtTop, withIgnoreFile } from "./ignores.ts";
 import type { Lookout } from "./lookout.ts";
@@ -135,19 +136,11 @@ export class Walk {
 }
 
 function list(folder: string): string[] | UnsavedCause {
-  try {
-    return readdirSync(folder);
-  } catch {
-    return "unreadable";
-  }
+  return attempt(() => readdirSync(folder)) ?? "unreadable";
 }
 
 function readTarget(path: string): Partial<Node> {
-  try {
-    return { target: readlinkSync(path) };
-  } catch {
-    return { cause: "unreadable" };
-  }
+  return attempt(() => ({ target: readlinkSync(path) })) ?? { cause: "unreadable" };
 }
 
 function stampOf(stats: Stats): number[] {

@@ -7,6 +7,7 @@ import { writeFiles } from "../editing/write-files.ts";
 import type { Discarded } from "../protocol/methods/git.ts";
 import { JsonFile } from "../storage/json-file.ts";
 import { saveAtomically } from "../system/files.ts";
+import { hashOf } from "../system/hash.ts";
 import { realPath } from "../system/real-path.ts";
 import { EXECUTABLE, LINK } from "./entries.ts";
 import type { Repository } from "./repository.ts";
@@ -37,7 +38,7 @@ export class Discards {
     private readonly home: string,
     project: string,
   ) {
-    this.#folder = join(home, "discarded", createHash("sha256").update(project).digest("hex").slice(0, 16));
+    this.#folder = join(home, "discarded", hashOf(project, 16));
   }
 
   async revert(repository: Repository, change: Change, hunk: number | undefined): Promise<void> {
@@ -48,7 +49,7 @@ export class Discards {
     for (const { path, from } of steps) if (from) await saveAtomically(this.#copyOf(id, path), from.bytes, 0o600);
     await this.#record(id).update(() => ({
       name: change.file.path,
-      steps: steps.map(({ path, from, to }) => ({ path, from: from && saved.parse(from), left: hashOf(to) })),
+      steps: steps.map(({ path, from, to }) => ({ path, from: from && saved.parse(from), left: fingerprintOf(to) })),
     }));
     await this.#take(repository, steps, refusal).catch((error) => {
       if (steps.every((step) => isInPlace(repository, step))) this.#forget(id);
@@ -74,7 +75,7 @@ export class Discards {
       new Error(`${stored.name} has changed since the revert. What it held before is in ${join(this.#folder, id)}.`);
     const steps = stored.steps.toReversed().map(({ path, from, left }): Step => {
       const now = contentAt(join(repository.cwd, path));
-      if (hashOf(now) !== left) throw refusal();
+      if (fingerprintOf(now) !== left) throw refusal();
       return { path, from: now, to: from && { ...from, bytes: readFileSync(this.#copyOf(id, path)) } };
     });
     await this.#take(repository, steps, refusal);
@@ -135,7 +136,7 @@ function permissionsFor({ before, file }: Change, working: Content | undefined):
 }
 
 function isInPlace({ cwd }: Repository, { path, from }: Step): boolean {
-  return hashOf(contentAt(join(cwd, path))) === hashOf(from);
+  return fingerprintOf(contentAt(join(cwd, path))) === fingerprintOf(from);
 }
 
 function assertInPlace(repository: Repository, steps: Step[], refusal: () => Error): void {
@@ -164,6 +165,6 @@ async function replace(path: string, { from, to }: Step, journal: string): Promi
   if (!inPlace || from.permissions !== to.permissions) chmodSync(path, to.permissions);
 }
 
-function hashOf(content: Content | undefined): string | undefined {
+function fingerprintOf(content: Content | undefined): string | undefined {
   return content && createHash("sha256").update(`${content.link}`).update(content.bytes).digest("hex");
 }

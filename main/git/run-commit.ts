@@ -1,8 +1,8 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { setTimeout as sleep } from "node:timers/promises";
 import { PlainText } from "../output/plain-text.ts";
 import type { Ledger } from "../processes/ledger.ts";
+import { within } from "../system/waiting.ts";
 import type { Repository } from "./repository.ts";
 import { withoutRedirects } from "./run.ts";
 
@@ -60,7 +60,7 @@ export async function runCommit(repository: Repository, run: CommitRun): Promise
   for (const stream of streams) stream.setEncoding("utf8").on("data", (chunk: string) => output.write(chunk));
   const closed = new Promise((resolve) => child.once("close", resolve));
   const [exitCode] = await once(child, "exit");
-  await Promise.all([end(), Promise.race([closed, sleep(LAST_OUTPUT_MS)])]);
+  await Promise.all([end(), within(LAST_OUTPUT_MS, closed)]);
   for (const stream of streams) stream.removeAllListeners("data").resume();
   return exitCode === 0;
 }

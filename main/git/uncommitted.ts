@@ -1,10 +1,10 @@
-import { createHash } from "node:crypto";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { look } from "../checkpoints/disk.ts";
 import type { UncommittedFile, UncommittedList } from "../protocol/methods/git.ts";
 import { count } from "../protocol/text.ts";
+import { hashOf } from "../system/hash.ts";
 import {
   type Difference,
   differences,
@@ -139,7 +139,7 @@ async function describe(repository: Repository, difference: Difference, status: 
     link: (after ?? before)?.mode === LINK,
     mode: modeChange(before, after),
     unsaved: uncommittable || (isLeftOnDisk ? "no longer tracked, but still on disk" : after && summary?.unread),
-    version: createHash("sha256").update(JSON.stringify(state)).digest("base64url").slice(0, 16),
+    version: hashOf(JSON.stringify(state), 16),
     staged: isStaged ? (isEdited || (after && !inIndex) ? "part" : "all") : undefined,
     conflicted,
     submodule,

@@ -1,7 +1,7 @@
 import { lstatSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join, posix } from "node:path";
-import { messageOf, UsageError } from "../protocol/errors.ts";
+import { attempt, messageOf, UsageError } from "../protocol/errors.ts";
 import type { MergePreview } from "../protocol/methods/worktrees.ts";
 import { fieldsOf } from "./repository.ts";
 import { type GitPlace, git, runGit } from "./run.ts";
@@ -79,11 +79,7 @@ async function takeBack(main: GitPlace, commit: string, files: Files): Promise<v
 }
 
 function isFile({ cwd }: GitPlace, path: string): boolean {
-  try {
-    return !lstatSync(join(cwd, path)).isDirectory();
-  } catch {
-    return false;
-  }
+  return attempt(() => !lstatSync(join(cwd, path)).isDirectory()) ?? false;
 }
 
 /** The path and the folders above it. */

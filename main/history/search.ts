@@ -1,12 +1,14 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { type Entry, entry } from "../protocol/entries.ts";
+import { attempt } from "../protocol/errors.ts";
 import { fold, spansOf, termsOf } from "../protocol/matching.ts";
 import type { SearchHit } from "../protocol/methods/history.ts";
 import { textOf, wordsOf } from "../protocol/text.ts";
 import type { StoredConversation } from "../storage/conversation-catalog.ts";
-import { branchTo, LOG_FILE, linesOf, parseJson } from "../storage/conversation-log.ts";
+import { branchTo, LOG_FILE, linesOf } from "../storage/conversation-log.ts";
 import { ConversationStore } from "../storage/conversation-store.ts";
+import { parseJson } from "../system/json.ts";
 
 const MOST_HITS = 50;
 const EXCERPT = { before: 40, after: 160 };
@@ -79,12 +81,8 @@ export class ConversationSearch {
   }
 
   #read(id: string): Buffer {
-    try {
-      return readFileSync(join(this.#store.directoryOf(id), LOG_FILE));
-    } catch {
-      // Deleted a moment ago.
-      return Buffer.alloc(0);
-    }
+    // It may have been deleted a moment ago.
+    return attempt(() => readFileSync(join(this.#store.directoryOf(id), LOG_FILE))) ?? Buffer.alloc(0);
   }
 }
 

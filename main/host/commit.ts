@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { join } from "node:path";
 import instructions from "../../resources/prompts/commit-message.md?raw";
 import { complete } from "../agent/complete.ts";
@@ -9,6 +8,7 @@ import type { Ledger } from "../processes/ledger.ts";
 import type { CommitOutcome, CommitPick } from "../protocol/methods/git.ts";
 import type { Model } from "../providers/provider.ts";
 import type { KeyFilter } from "../storage/key-filter.ts";
+import { hashOf } from "../system/hash.ts";
 import { gitJob } from "./git-jobs.ts";
 
 /** What drafting and committing both work with. */
@@ -67,7 +67,7 @@ export async function commit(
 const SUMMARY = ["log", "-1", "--no-show-signature", "--format=%h%n%s"];
 
 function question(about: "programs" | "content", items: string[], accepted: string[]): CommitOutcome | undefined {
-  const token = createHash("sha256").update(JSON.stringify(items)).digest("hex");
+  const token = hashOf(JSON.stringify(items));
   return items.length === 0 || accepted.includes(token) ? undefined : { kind: "question", about, items, token };
 }
 

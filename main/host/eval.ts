@@ -1,10 +1,10 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { outputLimits } from "../output/limits.ts";
 import { isOffered, requireInterpreter } from "../processes/kernels/interpreters.ts";
 import type { Kernel } from "../processes/kernels/kernel.ts";
 import type { evalMethods } from "../protocol/methods/eval.ts";
 import type { Handlers } from "../protocol/methods/index.ts";
 import { type Language, language } from "../protocol/views/eval.ts";
+import { within } from "../system/waiting.ts";
 import { evalTool } from "../tools/eval.ts";
 import type { HostContext, Toolkit, ToolScope } from "./feature.ts";
 import type { Processes } from "./shell.ts";
@@ -50,8 +50,7 @@ export function createEval(context: HostContext, { ledger, environment }: Proces
 
     return {
       async tools() {
-        const impatient = sleep(PROFILE_WAIT_MS, context.environment, { ref: false });
-        const variables = await Promise.race([environment.login(), impatient]);
+        const variables = (await within(PROFILE_WAIT_MS, environment.login())) ?? context.environment;
         const settings = scope.settings();
         const offered = language.options.filter((each) => isOffered(each, { project, settings, variables }));
         return offered.length > 0 ? [evalTool(offered, { project, kernelFor, interpreterFor })] : [];

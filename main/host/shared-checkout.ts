@@ -1,6 +1,6 @@
-import { createHash } from "node:crypto";
 import { join } from "node:path";
 import { repositoryRoot } from "../git/head.ts";
+import { hashOf } from "../system/hash.ts";
 import { claim } from "../system/lock.ts";
 import type { Toolkit, ToolScope } from "./feature.ts";
 
@@ -9,10 +9,7 @@ const WARNING =
 
 /** Says that work is going on in the checkout that holds `folder`, and whether some already was, in any process. */
 export function claimCheckout(home: string, folder: string): ReturnType<typeof claim> {
-  const name = createHash("sha256")
-    .update(repositoryRoot(folder) ?? folder)
-    .digest("hex");
-  return claim(join(home, "locks", `checkout-${name.slice(0, 16)}`));
+  return claim(join(home, "locks", `checkout-${hashOf(repositoryRoot(folder) ?? folder, 16)}`));
 }
 
 export function sharedCheckoutWarning(home: string, { project, parent }: ToolScope): Toolkit {

@@ -1,6 +1,6 @@
-import { attempt } from "../protocol/errors.ts";
 import type { ContentPart, ImagePart, ToolCall } from "../protocol/messages.ts";
 import { hashOf } from "../system/hash.ts";
+import { parseJson } from "../system/json.ts";
 import type { ModelMessage, ModelRequest } from "./provider.ts";
 
 /** Stands in where an API refuses empty content. */
@@ -57,7 +57,7 @@ export function wireCall(call: ToolCall): { name: string; arguments: string } {
 }
 
 function isJsonObject(text: string): boolean {
-  return text.trimStart().startsWith("{") && attempt(() => JSON.parse(text)) !== undefined;
+  return text.trimStart().startsWith("{") && parseJson(text) !== undefined;
 }
 
 export function joinText(content: ContentPart[]): string {

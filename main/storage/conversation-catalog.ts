@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { setImmediate as yieldToEvents } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import type { Origin, Place } from "../protocol/entries.ts";
+import { attempt } from "../protocol/errors.ts";
 import { conversationId } from "../protocol/methods/conversations.ts";
 import { type Details, readDetails } from "./conversation-details.ts";
 import { ConversationLog, LOG_FILE } from "./conversation-log.ts";
@@ -143,11 +144,7 @@ export class ConversationCatalog {
   }
 
   #updatedAt(id: string): number {
-    try {
-      return statSync(join(this.root, id, LOG_FILE)).mtimeMs;
-    } catch {
-      return 0;
-    }
+    return attempt(() => statSync(join(this.root, id, LOG_FILE)).mtimeMs) ?? 0;
   }
 
   async #describe(id: string, moves: Move[]): Promise<StoredConversation | undefined> {

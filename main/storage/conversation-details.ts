@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
+import { attempt } from "../protocol/errors.ts";
 import { JsonFile } from "./json-file.ts";
 
 const FILE = "details.json";
@@ -25,11 +26,7 @@ const fileIn = (directory: string) => new JsonFile(join(directory, FILE), 1, det
 
 /** A damaged file must not hide its conversation. Changing it does report the damage. */
 export function readDetails(directory: string): Details {
-  try {
-    return existsSync(join(directory, FILE)) ? fileIn(directory).read() : NONE;
-  } catch {
-    return NONE;
-  }
+  return existsSync(join(directory, FILE)) ? (attempt(() => fileIn(directory).read()) ?? NONE) : NONE;
 }
 
 /** False when there was nothing to change. */

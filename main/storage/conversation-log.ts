@@ -14,6 +14,7 @@ import {
   type Placement,
 } from "../protocol/entries.ts";
 import { messageOf } from "../protocol/errors.ts";
+import { parseJson } from "../system/json.ts";
 import { holderOf, tryLock } from "../system/lock.ts";
 
 export const LOG_FILE = "log.jsonl";
@@ -137,14 +138,6 @@ export function* linesOf(bytes: Buffer): Generator<{ start: number; end: number;
     const end = newline === -1 ? bytes.length : newline;
     yield { start, end, number };
     start = end + 1;
-  }
-}
-
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
   }
 }
 

@@ -2,6 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
 import { type Entry, type Origin, origin } from "../protocol/entries.ts";
+import { attempt } from "../protocol/errors.ts";
 import { wordsOf } from "../protocol/text.ts";
 import { readIfPresent } from "../system/files.ts";
 
@@ -14,11 +15,7 @@ const summary = origin.extend({ version: z.literal(1), title: z.string() });
 export type Summary = z.infer<typeof summary>;
 
 export function readSummary(directory: string): Summary | undefined {
-  try {
-    return summary.parse(JSON.parse(String(readIfPresent(join(directory, FILE)))));
-  } catch {
-    return undefined;
-  }
+  return attempt(() => summary.parse(JSON.parse(String(readIfPresent(join(directory, FILE))))));
 }
 
 /** Undefined, and nothing is saved, until the branch holds a message. */

@@ -5,7 +5,7 @@ import { attempt, codeOf, messageOf, UsageError } from "../../protocol/errors.ts
 import { parseAddress } from "../../providers/endpoint.ts";
 import { createFetch, type Init } from "../../providers/transport.ts";
 import { expandVariables } from "../../settings/variables.ts";
-import { parseJson } from "../../storage/conversation-log.ts";
+import { parseJson } from "../../system/json.ts";
 import type { MemoryServices } from "../backend.ts";
 
 const DEFAULT_TIMEOUT_MS = 30_000;

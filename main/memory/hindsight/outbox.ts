@@ -3,8 +3,8 @@ import { existsSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
 import { codeOf } from "../../protocol/errors.ts";
-import { parseJson } from "../../storage/conversation-log.ts";
 import { readIfPresent, saveAtomically } from "../../system/files.ts";
+import { parseJson } from "../../system/json.ts";
 import { digest } from "../project.ts";
 
 const FILE_NAME = /^(\d+)\.(\w+)\.([\w-]+)\.(\w+)\.([\w-]+)(\.accepted)?\.json$/;
