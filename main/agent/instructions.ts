@@ -1,9 +1,10 @@
-import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { isSecretPath } from "../approval/secrets.ts";
 import { decodeText } from "../editing/encoding.ts";
 import { repositoryRoot } from "../git/head.ts";
 import { messageOf } from "../protocol/errors.ts";
+import { namesIn } from "../system/files.ts";
 import { displayPath, isInside, realPath } from "../system/real-path.ts";
 
 const NAMES = ["agents.md", "claude.md"];
@@ -37,7 +38,7 @@ function foldersDown(root: string, folder: string): string[] {
 }
 
 function instructionFileIn(folder: string): string | undefined {
-  const present = existsSync(folder) ? readdirSync(folder).sort() : [];
+  const present = namesIn(folder).sort();
   const name = NAMES.map((wanted) => present.find((file) => file.toLowerCase() === wanted)).find(Boolean);
   return name && join(folder, name);
 }

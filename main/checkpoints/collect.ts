@@ -1,7 +1,7 @@
 import { rmSync, statSync } from "node:fs";
+import { namesIn } from "../system/files.ts";
 import { History } from "./history.ts";
 import { readLastScan } from "./last-scan.ts";
-import { namesIn } from "./leases.ts";
 import type { Step } from "./state.ts";
 import { onDisk, type Store } from "./store.ts";
 import { blobsOf, loadTree } from "./tree.ts";

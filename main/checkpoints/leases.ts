@@ -1,21 +1,8 @@
-import { randomUUID } from "node:crypto";
-import { existsSync, readdirSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
+import { namesIn } from "../system/files.ts";
 import { withLock } from "../system/lock.ts";
-import { identityOf, isAlive } from "../system/process-identity.ts";
+import { isOrphan, ownedName } from "../system/process-identity.ts";
 import type { Store } from "./store.ts";
-
-/** A file name that tells whether its process still lives. */
-export function ownedName(): string {
-  return `${identityOf(process.pid)}.${randomUUID()}`;
-}
-
-export function isOrphan(name: string): boolean {
-  return !isAlive(name.split(".")[0] ?? "");
-}
-
-export function namesIn(folder: string): string[] {
-  return existsSync(folder) ? readdirSync(folder) : [];
-}
 
 /** Keeps every process from collecting the store until the returned function is called. */
 export function lease(store: Store): Promise<() => void> {

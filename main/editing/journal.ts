@@ -1,18 +1,9 @@
 import { randomUUID } from "node:crypto";
-import {
-  closeSync,
-  existsSync,
-  fdatasync,
-  mkdirSync,
-  openSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-  writeFileSync,
-} from "node:fs";
+import { closeSync, existsSync, fdatasync, mkdirSync, openSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import * as z from "zod";
+import { namesIn } from "../system/files.ts";
 import { isRunning } from "../system/process-identity.ts";
 
 export interface FileWrite {
@@ -54,8 +45,7 @@ export async function writeRecord(journal: string, writes: readonly FileWrite[])
 
 /** Records whose process has died. */
 export function abandonedRecords(journal: string): string[] {
-  if (!existsSync(journal)) return [];
-  return readdirSync(journal)
+  return namesIn(journal)
     .filter((name) => /^\d+-[\da-f-]+$/.test(name) && !isRunning(Number.parseInt(name, 10)))
     .map((name) => join(journal, name));
 }

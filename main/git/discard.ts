@@ -1,12 +1,12 @@
 import { createHash, randomUUID } from "node:crypto";
-import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
+import { chmodSync, mkdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { basename, dirname, join, relative, sep } from "node:path";
 import * as z from "zod";
 import { withoutHunks } from "../checkpoints/bytes-diff.ts";
 import { writeFiles } from "../editing/write-files.ts";
 import type { Discarded } from "../protocol/methods/git.ts";
 import { JsonFile } from "../storage/json-file.ts";
-import { saveAtomically } from "../system/files.ts";
+import { namesIn, saveAtomically } from "../system/files.ts";
 import { hashOf } from "../system/hash.ts";
 import { realPath } from "../system/real-path.ts";
 import { EXECUTABLE, LINK } from "./entries.ts";
@@ -92,7 +92,7 @@ export class Discards {
 
   /** Oldest first. */
   #ids(): string[] {
-    return existsSync(this.#folder) ? readdirSync(this.#folder).sort() : [];
+    return namesIn(this.#folder).sort();
   }
 
   #record(id: string) {

@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import type { CallInfo, TurnHandle } from "../agent/toolkit.ts";
 import { pointerOf, QUICK_SCAN_ENTRIES, readLastScan } from "../checkpoints/last-scan.ts";
-import { namesIn } from "../checkpoints/leases.ts";
 import { Store } from "../checkpoints/store.ts";
 import type { Workspace } from "../editing/change.ts";
 import { messageOf } from "../protocol/errors.ts";
 import { changeMethods } from "../protocol/methods/changes.ts";
 import { undoMethods } from "../protocol/methods/undo.ts";
+import { namesIn } from "../system/files.ts";
 import { historyFile, markerOf } from "./change-files.ts";
 import type { SlashCommand } from "./commands.ts";
 import type { Toolkit, ToolScope } from "./feature.ts";

@@ -1,8 +1,9 @@
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { basename, join, relative, sep } from "node:path";
 import * as z from "zod";
 import { attempt, UsageError } from "../protocol/errors.ts";
+import { namesIn } from "../system/files.ts";
 import { isInside, realPath } from "../system/real-path.ts";
 import { JsonFile } from "./json-file.ts";
 
@@ -39,8 +40,7 @@ export class WorktreeStore {
   constructor(private readonly home: string) {}
 
   list(): Worktree[] {
-    const records = join(this.#root(), "records");
-    const names = existsSync(records) ? readdirSync(records).filter((name) => name.endsWith(".json")) : [];
+    const names = namesIn(join(this.#root(), "records")).filter((name) => name.endsWith(".json"));
     // One damaged record must not take the list down. A turn in that worktree reports it.
     return names.flatMap((name) => attempt(() => this.#find(basename(name, ".json"))) ?? []);
   }

@@ -1,4 +1,4 @@
-import { readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { mkdir } from "node:fs/promises";
 import { dirname } from "node:path";
 import { codeOf } from "../protocol/errors.ts";
@@ -15,6 +15,11 @@ export function readConfigFile(path: string): Buffer | undefined {
   if (stats && (!stats.isFile() || stats.size > MAX_CONFIG_BYTES))
     throw new Error("it must be a file of at most 1 MiB");
   return stats && readIfPresent(path);
+}
+
+/** None for a folder that does not exist. */
+export function namesIn(folder: string): string[] {
+  return existsSync(folder) ? readdirSync(folder) : [];
 }
 
 export function isFolder(path: string): boolean {

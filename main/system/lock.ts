@@ -1,11 +1,10 @@
-import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { identityOf, isAlive } from "./process-identity.ts";
+import { namesIn } from "./files.ts";
+import { isOrphan, ownedName } from "./process-identity.ts";
 
 const PATIENCE_MS = 10_000;
-
-let claims = 0;
 
 /**
  * Takes the lock that `folder` stands for and returns its release, or undefined when it is held.
@@ -22,27 +21,23 @@ export function tryLock(folder: string): (() => void) | undefined {
 
 /** Leaves a claim that keeps nobody out, and says whether there are others. */
 export function claim(folder: string): { isShared: boolean; release(): void } {
-  const own = `${identityOf(process.pid)}.${claims++}`;
+  const own = ownedName();
   const remove = (name: string) => rmSync(join(folder, name), { force: true });
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   writeFileSync(join(folder, own), "");
   let isShared = false;
   for (const other of readdirSync(folder)) {
     if (other === own) continue;
-    if (isLive(other)) isShared = true;
-    else remove(other);
+    if (isOrphan(other)) remove(other);
+    else isShared = true;
   }
   return { isShared, release: () => remove(own) };
 }
 
 /** The id of the process that holds the lock. */
 export function holderOf(folder: string): number | undefined {
-  const claim = existsSync(folder) ? readdirSync(folder).find(isLive) : undefined;
+  const claim = namesIn(folder).find((name) => !isOrphan(name));
   return claim === undefined ? undefined : Number.parseInt(claim, 10);
-}
-
-function isLive(claim: string): boolean {
-  return isAlive(claim.split(".")[0] ?? "");
 }
 
 const queues = new Map<string, Promise<unknown>>();

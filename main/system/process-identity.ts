@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { attempt, codeOf } from "../protocol/errors.ts";
 
@@ -9,6 +10,15 @@ export function identityOf(pid: number): string {
 export function isAlive(identity: string): boolean {
   const pid = Number.parseInt(identity, 10);
   return pid > 0 && isRunning(pid) && identityOf(pid) === identity;
+}
+
+/** A new file name that tells whether this process still lives. */
+export function ownedName(): string {
+  return `${identityOf(process.pid)}.${randomUUID()}`;
+}
+
+export function isOrphan(name: string): boolean {
+  return !isAlive(name.split(".")[0] ?? "");
 }
 
 export function isRunning(pid: number): boolean {

@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
-import { existsSync, readdirSync, renameSync, rmSync } from "node:fs";
+import { renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
 import { codeOf } from "../../protocol/errors.ts";
-import { readIfPresent, saveAtomically } from "../../system/files.ts";
+import { namesIn, readIfPresent, saveAtomically } from "../../system/files.ts";
 import { parseJson } from "../../system/json.ts";
 import { digest } from "../project.ts";
 
@@ -46,8 +46,7 @@ export class Outbox {
 
   /** The longest due first. */
   slips(): Slip[] {
-    const names = existsSync(this.folder) ? readdirSync(this.folder) : [];
-    return names
+    return namesIn(this.folder)
       .flatMap((name) => {
         const [, dueAt, server = "", project = "", subject = "", operationId = "", accepted] =
           FILE_NAME.exec(name) ?? [];
