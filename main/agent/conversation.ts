@@ -1,3 +1,4 @@
+import pLimit from "p-limit";
 import type { Policy } from "../approval/policy.ts";
 import type { ApprovalAnswer, Grant } from "../protocol/approvals.ts";
 import type { TurnOutcome } from "../protocol/conversation.ts";
@@ -41,7 +42,7 @@ export class Conversation {
   readonly #questions: Questions;
   readonly #grants: Grant[] = [];
   #turn: { stop: AbortController; ended: Promise<void> } | undefined;
-  #commands: Promise<unknown> = Promise.resolve();
+  readonly #inOrder = pLimit(1);
   #isResting = false;
   #toolsAreBehind = false;
 
@@ -182,12 +183,6 @@ export class Conversation {
 
   reconsider(): Promise<void> {
     return this.#questions.reconsider();
-  }
-
-  #inOrder(command: () => Promise<void>): Promise<void> {
-    const done = this.#commands.then(command);
-    this.#commands = done.catch(() => {});
-    return done;
   }
 
   #whenIdle(command: () => Promise<void>): Promise<void> {

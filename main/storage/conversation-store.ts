@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import { existsSync, mkdirSync, renameSync, rmSync, utimesSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
+import pLimit from "p-limit";
 import { SUBAGENT_MARK } from "../protocol/conversation.ts";
 import type { Place } from "../protocol/entries.ts";
 import { messageOf, UsageError } from "../protocol/errors.ts";
@@ -16,7 +17,7 @@ export class ConversationStore {
   readonly catalog: ConversationCatalog;
   readonly #root: string;
   readonly #moves: ReturnType<typeof movesFile>;
-  #writes: Promise<unknown> = Promise.resolve();
+  readonly #inOrder = pLimit(1);
 
   constructor(private readonly home: string) {
     this.#root = join(home, "conversations");
@@ -75,7 +76,7 @@ export class ConversationStore {
 
   /** Settles when all that was changed is on disk. */
   async saved(): Promise<void> {
-    await this.#writes;
+    await this.#inOrder(() => {});
   }
 
   remove(id: string): Promise<void> {
@@ -116,11 +117,5 @@ export class ConversationStore {
     const taken = before.filter(({ origin, project }) => followMoves(origin, moves).project !== project);
     for (const { id } of taken) this.touch(id);
     return taken;
-  }
-
-  #inOrder(write: () => Promise<void>): Promise<void> {
-    const done = this.#writes.then(write);
-    this.#writes = done.catch(() => {});
-    return done;
   }
 }
