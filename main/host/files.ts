@@ -6,12 +6,12 @@ import { limitsOf } from "../editing/page.ts";
 import { SnapshotStore } from "../editing/snapshots.ts";
 import { recoverWrites } from "../editing/write-files.ts";
 import { realPath } from "../system/real-path.ts";
-import { createEditTool } from "../tools/edit.ts";
-import { createFindTool } from "../tools/find.ts";
-import { createReadTool } from "../tools/read.ts";
-import { createReplaceTool } from "../tools/replace.ts";
-import { createSearchTool } from "../tools/search.ts";
-import { createWriteTool } from "../tools/write.ts";
+import { editTool } from "../tools/edit.ts";
+import { findTool } from "../tools/find.ts";
+import { readTool } from "../tools/read.ts";
+import { replaceTool } from "../tools/replace.ts";
+import { searchTool } from "../tools/search.ts";
+import { writeTool } from "../tools/write.ts";
 import type { Toolkit, ToolScope } from "./feature.ts";
 
 export function createFileToolkit(
@@ -31,7 +31,7 @@ export function createFileToolkit(
     limits: () => limitsOf(scope.settings()),
   };
   const skills = new Skills(scope.project, home);
-  const read = createReadTool(workspace, scope, skills);
+  const read = readTool(workspace, scope, skills);
   const reported = new Set<string>();
   return {
     snapshots,
@@ -49,11 +49,11 @@ export function createFileToolkit(
       const { mode } = scope.settings().edit;
       return [
         read,
-        createSearchTool(workspace, scope.artifacts, realPath(process.cwd(), home)),
-        createFindTool(workspace),
-        createWriteTool(workspace),
-        ...(mode === "replace" ? [] : [createEditTool(workspace)]),
-        ...(mode === "hashline" ? [] : [createReplaceTool(workspace)]),
+        searchTool(workspace, scope.artifacts, realPath(process.cwd(), home)),
+        findTool(workspace),
+        writeTool(workspace),
+        ...(mode === "replace" ? [] : [editTool(workspace)]),
+        ...(mode === "hashline" ? [] : [replaceTool(workspace)]),
       ];
     },
   };

@@ -7,7 +7,7 @@ import { spentOn } from "../protocol/spending.ts";
 import { textOf } from "../protocol/text.ts";
 import { subjectOf } from "../protocol/views/subject.ts";
 import type { TaskProgress } from "../protocol/views/task.ts";
-import { type Assignment, createTaskTool, type Subagents } from "../tools/task.ts";
+import { type Assignment, type Subagents, taskTool } from "../tools/task.ts";
 import type { HostContext, Toolkit, ToolScope } from "./feature.ts";
 import type { Delegation, Session } from "./session.ts";
 
@@ -55,7 +55,7 @@ export function createSubagentToolkit(context: HostContext, parent: Session, wit
       }
       const maxConcurrency = () => scope.settings().task.maxConcurrency;
       const offersUnattended = () => context.interactive && !scope.parent && !parent.transcript.state.planning;
-      return [createTaskTool({ agents: found, maxConcurrency, offersUnattended, run })];
+      return [taskTool({ agents: found, maxConcurrency, offersUnattended, run })];
     },
   };
 }

@@ -7,7 +7,7 @@ import type { Decision } from "../protocol/approvals.ts";
 const input = z.object({ question: z.string().min(1), choices: z.array(z.string().min(1)).max(9).optional() });
 
 /** It waits among the approvals, and so survives a reload and raises the same notification. */
-export function createAskTool(questions: NonNullable<Authority["questions"]>): Tool<z.infer<typeof input>> {
+export function askTool(questions: NonNullable<Authority["questions"]>): Tool<z.infer<typeof input>> {
   return {
     name: "ask",
     description,

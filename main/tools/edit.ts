@@ -7,7 +7,7 @@ import { planFileChange } from "./file-plan.ts";
 
 const input = z.object({ input: z.string() });
 
-export function createEditTool(workspace: Workspace): Tool<z.infer<typeof input>> {
+export function editTool(workspace: Workspace): Tool<z.infer<typeof input>> {
   return {
     name: "edit",
     description,

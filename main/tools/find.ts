@@ -6,7 +6,7 @@ import { lookPlan } from "./look-plan.ts";
 
 const input = z.object({ pattern: z.string().min(1), path: z.string().optional(), ignored: z.boolean().optional() });
 
-export function createFindTool({ project, limits }: Workspace): Tool<z.infer<typeof input>> {
+export function findTool({ project, limits }: Workspace): Tool<z.infer<typeof input>> {
   return {
     name: "find",
     description,

@@ -22,7 +22,7 @@ import { lookPlan } from "./look-plan.ts";
 
 const input = z.object({ path: z.string() });
 
-export function createReadTool(
+export function readTool(
   workspace: Workspace,
   scope: { artifacts: Artifacts; settings(): Settings },
   skills: Skills,

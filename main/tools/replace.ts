@@ -7,7 +7,7 @@ import { planFileChange } from "./file-plan.ts";
 
 const input = z.object({ path: z.string(), old: z.string(), new: z.string(), all: z.boolean().optional() });
 
-export function createReplaceTool(workspace: Workspace): Tool<z.infer<typeof input>> {
+export function replaceTool(workspace: Workspace): Tool<z.infer<typeof input>> {
   return {
     name: "replace",
     description,

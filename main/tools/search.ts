@@ -7,11 +7,7 @@ import { lookPlan } from "./look-plan.ts";
 
 const input = z.object({ pattern: z.string().min(1), path: z.string().optional(), ignored: z.boolean().optional() });
 
-export function createSearchTool(
-  workspace: Workspace,
-  artifacts: Artifacts,
-  home: string,
-): Tool<z.infer<typeof input>> {
+export function searchTool(workspace: Workspace, artifacts: Artifacts, home: string): Tool<z.infer<typeof input>> {
   return {
     name: "search",
     description,

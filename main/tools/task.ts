@@ -34,7 +34,7 @@ export interface Subagents {
   run(task: Assignment, context: RunContext, onProgress: (progress: Partial<TaskProgress>) => void): Promise<string>;
 }
 
-export function createTaskTool(subagents: Subagents): Tool<z.infer<typeof input>> {
+export function taskTool(subagents: Subagents): Tool<z.infer<typeof input>> {
   const { agents } = subagents;
   return {
     name: "task",

@@ -7,7 +7,7 @@ import { planFileChange } from "./file-plan.ts";
 
 const input = z.object({ path: z.string(), content: z.string() });
 
-export function createWriteTool(workspace: Workspace): Tool<z.infer<typeof input>> {
+export function writeTool(workspace: Workspace): Tool<z.infer<typeof input>> {
   return {
     name: "write",
     description,
