@@ -19,7 +19,7 @@ export interface Tool<Input = unknown> {
   plan(input: Input, context: ToolContext): Promise<Plan>;
 }
 
-export interface ToolContext {
+interface ToolContext {
   signal: AbortSignal;
   takesImages: boolean;
 }

@@ -11,7 +11,7 @@ export function look(path: string): Stats | undefined {
 }
 
 /** Whether only real folders lead to the path. Through a link, it would name a file somewhere else. */
-export function isReachable(path: string): boolean {
+function isReachable(path: string): boolean {
   const parent = dirname(path);
   return parent === path || (look(parent)?.isDirectory() === true && isReachable(parent));
 }

@@ -51,7 +51,7 @@ export type TopicSource<Name extends TopicName> = (
   emit: (event: Topics[Name]["event"]) => void,
 ) => Subscription<Name> | Promise<Subscription<Name>>;
 
-export interface Subscription<Name extends TopicName> {
+interface Subscription<Name extends TopicName> {
   snapshot: Topics[Name]["snapshot"];
   close(): void;
 }

@@ -26,7 +26,7 @@ export function Lazy({ lines, eager, children }: LazyProps) {
   );
 }
 
-export const LAZY_LINES = 100;
+const LAZY_LINES = 100;
 
 /** `items` in runs of `LAZY_LINES`. */
 export function inRuns<Item>(items: readonly Item[]): { start: number; items: Item[] }[] {

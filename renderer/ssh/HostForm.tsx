@@ -1,4 +1,4 @@
-import { type FormEvent, useState } from "react";
+import { type SubmitEvent, useState } from "react";
 import type { SshHost } from "../../main/protocol/methods/ssh.ts";
 import { sshHostName, sshHostSettings } from "../../main/protocol/settings/ssh.ts";
 import { useSaveSetting, useSettings } from "../settings/use-settings.ts";
@@ -24,7 +24,7 @@ export function HostForm({ host, onClose }: { host?: SshHost; onClose(): void })
   const saving = useSaveSetting();
   const [problem, setProblem] = useState<string>();
 
-  function submit(event: FormEvent<HTMLFormElement>) {
+  function submit(event: SubmitEvent<HTMLFormElement>) {
     event.preventDefault();
     const { data, error } = entry.safeParse(valuesOf(event.currentTarget));
     if (error) return setProblem(error.issues[0]?.message);

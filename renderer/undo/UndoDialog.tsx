@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { type FormEvent, useState } from "react";
+import { type SubmitEvent, useState } from "react";
 import type { ConversationState } from "../../main/protocol/conversation.ts";
 import { textOf } from "../../main/protocol/text.ts";
 import { focusComposer } from "../app/navigation.ts";
@@ -39,7 +39,7 @@ export function UndoDialog({ state, entryId }: { state: ConversationState; entry
     preview.data?.files.every(({ path, question, partly }) => question && !partly && !include.includes(path));
   const problem = apply.error ?? preview.error;
 
-  async function submit(event: FormEvent) {
+  async function submit(event: SubmitEvent) {
     event.preventDefault();
     if (apply.isPending || isIdle || (what !== "conversation" && !preview.data)) return;
     const message = messages.find((each) => each.id === picked);
