@@ -5,7 +5,7 @@ import type { TurnOutcome } from "../protocol/conversation.ts";
 import type { NewEntry } from "../protocol/entries.ts";
 import { messageOf, UsageError } from "../protocol/errors.ts";
 import type { Queued, UserPart } from "../protocol/messages.ts";
-import { BUSY_ELSEWHERE } from "../storage/conversation-log.ts";
+import { BUSY_ELSEWHERE } from "../storage/conversations/log.ts";
 import { before, moveTo } from "./branches.ts";
 import type { Authority } from "./gate.ts";
 import { Inbox } from "./inbox.ts";

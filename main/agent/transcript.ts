@@ -6,7 +6,7 @@ import {
   reduceConversation,
 } from "../protocol/conversation.ts";
 import type { Entry, NewEntry, Placement } from "../protocol/entries.ts";
-import { type ConversationLog, placeEntry } from "../storage/conversation-log.ts";
+import { type ConversationLog, placeEntry } from "../storage/conversations/log.ts";
 import { Images } from "../storage/images.ts";
 
 /** A conversation's live state, kept in step with its log and told to whoever listens. */

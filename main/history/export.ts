@@ -2,7 +2,7 @@ import type { Entry, EntryOf } from "../protocol/entries.ts";
 import type { ReplyPart, UserPart } from "../protocol/messages.ts";
 import { fenced, textOf } from "../protocol/text.ts";
 import type { FileDiff } from "../protocol/views/diff.ts";
-import { ConversationLog } from "../storage/conversation-log.ts";
+import { ConversationLog } from "../storage/conversations/log.ts";
 import { parseJson } from "../system/json.ts";
 import { harmless, plainLine } from "./markdown-text.ts";
 

@@ -5,9 +5,9 @@ import { attempt } from "../protocol/errors.ts";
 import { fold, spansOf, termsOf } from "../protocol/matching.ts";
 import type { SearchHit } from "../protocol/methods/history.ts";
 import { textOf, wordsOf } from "../protocol/text.ts";
-import type { StoredConversation } from "../storage/conversation-catalog.ts";
-import { branchTo, LOG_FILE, linesOf } from "../storage/conversation-log.ts";
-import { ConversationStore } from "../storage/conversation-store.ts";
+import type { StoredConversation } from "../storage/conversations/catalog.ts";
+import { branchTo, LOG_FILE, linesOf } from "../storage/conversations/log.ts";
+import { ConversationStore } from "../storage/conversations/store.ts";
 import { parseJson } from "../system/json.ts";
 
 const MOST_HITS = 50;

@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import { open, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { codeOf, messageOf, UsageError } from "../protocol/errors.ts";
-import { namingEntry } from "../storage/conversation-summary.ts";
+import { namingEntry } from "../storage/conversations/summary.ts";
 import { realPath } from "../system/real-path.ts";
 import type { SlashCommand } from "./commands.ts";
 

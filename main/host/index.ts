@@ -1,7 +1,7 @@
 import { dispatch, type Handlers, type HostMethodName, type Params, type Result } from "../protocol/methods/index.ts";
 import type { TopicName, Update } from "../protocol/topics.ts";
 import { SettingsStore } from "../settings/store.ts";
-import { ConversationStore } from "../storage/conversation-store.ts";
+import { ConversationStore } from "../storage/conversations/store.ts";
 import { DraftStore } from "../storage/drafts.ts";
 import { belayHome } from "../storage/home.ts";
 import { SecretStore } from "../storage/secrets.ts";

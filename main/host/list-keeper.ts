@@ -2,8 +2,8 @@ import titlePrompt from "../../resources/prompts/title.md?raw";
 import { complete } from "../agent/complete.ts";
 import type { ConversationEvent, TurnOutcome } from "../protocol/conversation.ts";
 import { textOf, wordsOf } from "../protocol/text.ts";
-import { type Details, readDetails } from "../storage/conversation-details.ts";
-import { namingEntry, saveSummary, titleFrom } from "../storage/conversation-summary.ts";
+import { type Details, readDetails } from "../storage/conversations/details.ts";
+import { namingEntry, saveSummary, titleFrom } from "../storage/conversations/summary.ts";
 import type { Session, SessionParts } from "./session.ts";
 
 const QUOTED_LENGTH = 2000;

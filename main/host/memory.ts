@@ -5,7 +5,7 @@ import type { memoryMethods } from "../protocol/methods/memory.ts";
 import type { BackendName } from "../protocol/settings/memory.ts";
 import type { Model } from "../providers/provider.ts";
 import { variablesIn } from "../settings/variables.ts";
-import type { ConversationStore } from "../storage/conversation-store.ts";
+import type { ConversationStore } from "../storage/conversations/store.ts";
 import { projectPath } from "../storage/projects.ts";
 import type { SlashCommand } from "./commands.ts";
 import type { HostContext, Toolkit, ToolScope } from "./feature.ts";

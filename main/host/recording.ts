@@ -10,7 +10,7 @@ import type { Site } from "../checkpoints/scan.ts";
 import { Store } from "../checkpoints/store.ts";
 import type { FileWrite } from "../editing/journal.ts";
 import type { ChangeSource } from "../protocol/methods/changes.ts";
-import type { ConversationStore } from "../storage/conversation-store.ts";
+import type { ConversationStore } from "../storage/conversations/store.ts";
 import { historyFile, markerOf } from "./change-files.ts";
 import type { HostContext, ToolScope } from "./feature.ts";
 

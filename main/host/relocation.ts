@@ -4,7 +4,7 @@ import { UsageError } from "../protocol/errors.ts";
 import type { relocationMethods } from "../protocol/methods/history.ts";
 import type { Handlers } from "../protocol/methods/index.ts";
 import { count } from "../protocol/text.ts";
-import type { StoredConversation } from "../storage/conversation-catalog.ts";
+import type { StoredConversation } from "../storage/conversations/catalog.ts";
 import { followMoves, hasMovedTo, isAt, placeAt } from "../storage/places.ts";
 import { ProjectStore, projectPath } from "../storage/projects.ts";
 import { realPath } from "../system/real-path.ts";

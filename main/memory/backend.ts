@@ -2,7 +2,7 @@ import type { Entry } from "../protocol/entries.ts";
 import type { MemoryItem, MemoryPage, MemoryStatus } from "../protocol/methods/memory.ts";
 import type { Settings } from "../protocol/settings/index.ts";
 import type { Model } from "../providers/provider.ts";
-import type { ConversationStore } from "../storage/conversation-store.ts";
+import type { ConversationStore } from "../storage/conversations/store.ts";
 import type { SecretStore } from "../storage/secrets.ts";
 
 /** What the host lends to the backends. */

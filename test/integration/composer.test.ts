@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { LOG_FILE } from "../../main/storage/conversation-log.ts";
+import { LOG_FILE } from "../../main/storage/conversations/log.ts";
 import { runCli } from "../support/cli.ts";
 import { tempFolder } from "../support/folders.ts";
 import { tempHome } from "../support/home.ts";

@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { ConversationLog, LOG_FILE, placeEntry } from "../../main/storage/conversation-log.ts";
+import { ConversationLog, LOG_FILE, placeEntry } from "../../main/storage/conversations/log.ts";
 import { tempFolder } from "../support/folders.ts";
 
 const awkward = fc.constantFrom("\n", "\r", "\0", "\u2028", "\ud800", '"', "\\", "😀", "a");

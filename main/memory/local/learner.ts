@@ -8,7 +8,7 @@ import type { Entry } from "../../protocol/entries.ts";
 import { messageOf, UsageError } from "../../protocol/errors.ts";
 import { MAX_MEMORY_LENGTH } from "../../protocol/methods/memory.ts";
 import type { Model } from "../../providers/provider.ts";
-import type { StoredConversation } from "../../storage/conversation-catalog.ts";
+import type { StoredConversation } from "../../storage/conversations/catalog.ts";
 import { tryLock } from "../../system/lock.ts";
 import type { MemoryServices } from "../backend.ts";
 import { projectKey } from "../project.ts";

@@ -1,19 +1,12 @@
 import { lstatSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join, posix } from "node:path";
-import { attempt, messageOf, UsageError } from "../protocol/errors.ts";
-import type { MergePreview } from "../protocol/methods/worktrees.ts";
-import { fieldsOf } from "./repository.ts";
-import { type GitPlace, git, runGit } from "./run.ts";
-import {
-  type Branch,
-  commitOf,
-  LITERAL_PATHS,
-  localBranches,
-  PATHS_FROM_INPUT,
-  uncommittedPaths,
-} from "./worktree-facts.ts";
-import { changedFiles, withSpareIndex } from "./worktree-work.ts";
+import { attempt, messageOf, UsageError } from "../../protocol/errors.ts";
+import type { MergePreview } from "../../protocol/methods/worktrees.ts";
+import { fieldsOf } from "../repository.ts";
+import { type GitPlace, git, runGit } from "../run.ts";
+import { type Branch, commitOf, LITERAL_PATHS, localBranches, PATHS_FROM_INPUT, uncommittedPaths } from "./facts.ts";
+import { changedFiles, withSpareIndex } from "./work.ts";
 
 type Files = MergePreview["files"];
 

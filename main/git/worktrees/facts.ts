@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
-import { ask, fieldsOf } from "./repository.ts";
-import { type GitPlace, runGit } from "./run.ts";
+import { ask, fieldsOf } from "../repository.ts";
+import { type GitPlace, runGit } from "../run.ts";
 
 /** One of Belay's worktrees, and the checkout that it was made from. */
 export interface Checkouts {

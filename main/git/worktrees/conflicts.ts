@@ -1,8 +1,8 @@
 import pLimit from "p-limit";
-import { decodeText } from "../editing/encoding.ts";
-import type { Conflict } from "../protocol/methods/worktrees.ts";
-import { fieldsOf } from "./repository.ts";
-import { type GitPlace, runGit } from "./run.ts";
+import { decodeText } from "../../editing/encoding.ts";
+import type { Conflict } from "../../protocol/methods/worktrees.ts";
+import { fieldsOf } from "../repository.ts";
+import { type GitPlace, runGit } from "../run.ts";
 
 const MOST_REGIONS = 20;
 const MOST_CHARACTERS = 4000;

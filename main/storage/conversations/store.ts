@@ -3,14 +3,14 @@ import { existsSync, mkdirSync, renameSync, rmSync, utimesSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import pLimit from "p-limit";
-import { SUBAGENT_MARK } from "../protocol/conversation.ts";
-import type { Place } from "../protocol/entries.ts";
-import { messageOf, UsageError } from "../protocol/errors.ts";
-import { ConversationCatalog, type StoredConversation } from "./conversation-catalog.ts";
-import { changeDetails, type Details } from "./conversation-details.ts";
-import { BUSY_ELSEWHERE, ConversationLog, LOG_FILE } from "./conversation-log.ts";
-import { followMoves, type Move, movesFile, placeAt } from "./places.ts";
-import { projectOf } from "./worktrees.ts";
+import { SUBAGENT_MARK } from "../../protocol/conversation.ts";
+import type { Place } from "../../protocol/entries.ts";
+import { messageOf, UsageError } from "../../protocol/errors.ts";
+import { followMoves, type Move, movesFile, placeAt } from "../places.ts";
+import { projectOf } from "../worktrees.ts";
+import { ConversationCatalog, type StoredConversation } from "./catalog.ts";
+import { changeDetails, type Details } from "./details.ts";
+import { BUSY_ELSEWHERE, ConversationLog, LOG_FILE } from "./log.ts";
 
 /** The folders under `conversations/`, one a conversation. */
 export class ConversationStore {

@@ -1,9 +1,9 @@
 import { constants } from "node:fs";
 import { cp } from "node:fs/promises";
 import { join } from "node:path";
-import type { Entry } from "../protocol/entries.ts";
-import { codeOf } from "../protocol/errors.ts";
-import type { ConversationStore } from "./conversation-store.ts";
+import type { Entry } from "../../protocol/entries.ts";
+import { codeOf } from "../../protocol/errors.ts";
+import type { ConversationStore } from "./store.ts";
 
 /** What entries refer to, beside the log. */
 const REFERRED_TO = ["images", "artifacts", "agents", "tags.jsonl"];

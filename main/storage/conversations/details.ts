@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
-import { attempt } from "../protocol/errors.ts";
-import { JsonFile } from "./json-file.ts";
+import { attempt } from "../../protocol/errors.ts";
+import { JsonFile } from "../json-file.ts";
 
 const FILE = "details.json";
 

@@ -1,9 +1,9 @@
 import { constants, existsSync } from "node:fs";
 import { cp, mkdir, readFile, writeFile } from "node:fs/promises";
 import { dirname, join, relative, resolve } from "node:path";
-import { isPresent, type Worktree } from "../storage/worktrees.ts";
-import { isInside, realPath } from "../system/real-path.ts";
-import { type GitPlace, git, runGit } from "./run.ts";
+import { isPresent, type Worktree } from "../../storage/worktrees.ts";
+import { isInside, realPath } from "../../system/real-path.ts";
+import { type GitPlace, git, runGit } from "../run.ts";
 
 /** Checks out a new branch at `start`, and copies the chosen files in. After a failure nothing of it is left. */
 export async function createWorktree(main: GitPlace, worktree: Worktree, start: string): Promise<void> {

@@ -1,21 +1,13 @@
 import { existsSync } from "node:fs";
-import { UsageError } from "../protocol/errors.ts";
-import type { MergePreview } from "../protocol/methods/worktrees.ts";
-import type { Worktree } from "../storage/worktrees.ts";
-import { ask } from "./repository.ts";
-import { type GitPlace, git, runGit } from "./run.ts";
-import { advance, obstacleTo } from "./worktree-advance.ts";
-import { markersLeft, trialMerge } from "./worktree-conflicts.ts";
-import {
-  type Branch,
-  type Checkouts,
-  commitOf,
-  gitPath,
-  isAncestor,
-  localBranches,
-  subjectsOf,
-} from "./worktree-facts.ts";
-import { changedFiles, hiddenCommit, type Work, withWork } from "./worktree-work.ts";
+import { UsageError } from "../../protocol/errors.ts";
+import type { MergePreview } from "../../protocol/methods/worktrees.ts";
+import type { Worktree } from "../../storage/worktrees.ts";
+import { ask } from "../repository.ts";
+import { type GitPlace, git, runGit } from "../run.ts";
+import { advance, obstacleTo } from "./advance.ts";
+import { markersLeft, trialMerge } from "./conflicts.ts";
+import { type Branch, type Checkouts, commitOf, gitPath, isAncestor, localBranches, subjectsOf } from "./facts.ts";
+import { changedFiles, hiddenCommit, type Work, withWork } from "./work.ts";
 
 export interface MergeRequest {
   message: string;

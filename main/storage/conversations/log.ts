@@ -12,10 +12,10 @@ import {
   logHeader,
   type NewEntry,
   type Placement,
-} from "../protocol/entries.ts";
-import { messageOf } from "../protocol/errors.ts";
-import { parseJson } from "../system/json.ts";
-import { holderOf, tryLock } from "../system/lock.ts";
+} from "../../protocol/entries.ts";
+import { messageOf } from "../../protocol/errors.ts";
+import { parseJson } from "../../system/json.ts";
+import { holderOf, tryLock } from "../../system/lock.ts";
 
 export const LOG_FILE = "log.jsonl";
 export const BUSY_ELSEWHERE = "Another Belay process is working in this conversation. Wait for it to finish.";

@@ -1,10 +1,10 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
-import { type Entry, type Origin, origin } from "../protocol/entries.ts";
-import { attempt } from "../protocol/errors.ts";
-import { wordsOf } from "../protocol/text.ts";
-import { readIfPresent } from "../system/files.ts";
+import { type Entry, type Origin, origin } from "../../protocol/entries.ts";
+import { attempt } from "../../protocol/errors.ts";
+import { wordsOf } from "../../protocol/text.ts";
+import { readIfPresent } from "../../system/files.ts";
 
 const FILE = "summary.json";
 const TITLE_LENGTH = 80;

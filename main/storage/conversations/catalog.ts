@@ -3,13 +3,13 @@ import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { setImmediate as yieldToEvents } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
-import type { Origin, Place } from "../protocol/entries.ts";
-import { attempt } from "../protocol/errors.ts";
-import { conversationId } from "../protocol/methods/conversations.ts";
-import { type Details, readDetails } from "./conversation-details.ts";
-import { ConversationLog, LOG_FILE } from "./conversation-log.ts";
-import { readSummary, saveSummary } from "./conversation-summary.ts";
-import { followMoves, type Move } from "./places.ts";
+import type { Origin, Place } from "../../protocol/entries.ts";
+import { attempt } from "../../protocol/errors.ts";
+import { conversationId } from "../../protocol/methods/conversations.ts";
+import { followMoves, type Move } from "../places.ts";
+import { type Details, readDetails } from "./details.ts";
+import { ConversationLog, LOG_FILE } from "./log.ts";
+import { readSummary, saveSummary } from "./summary.ts";
 
 const SLICE_MS = 4;
 /** Logs without a summary are read several at a time, since each read is mostly waiting. */

@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { cp, lstat, mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
-import { UsageError } from "../protocol/errors.ts";
-import type { AtRisk } from "../protocol/methods/worktrees.ts";
-import { hasCopy, type Worktree, type WorktreeStore } from "../storage/worktrees.ts";
-import { ask, fieldsOf } from "./repository.ts";
-import { type GitPlace, git, runGit } from "./run.ts";
-import { checkOut } from "./worktree-create.ts";
+import { UsageError } from "../../protocol/errors.ts";
+import type { AtRisk } from "../../protocol/methods/worktrees.ts";
+import { hasCopy, type Worktree, type WorktreeStore } from "../../storage/worktrees.ts";
+import { ask, fieldsOf } from "../repository.ts";
+import { type GitPlace, git, runGit } from "../run.ts";
+import { checkOut } from "./create.ts";
 import {
   type Checkouts,
   commitOf,
@@ -16,8 +16,8 @@ import {
   subjectsOf,
   tipOf,
   uncommittedPaths,
-} from "./worktree-facts.ts";
-import { hiddenCommit } from "./worktree-work.ts";
+} from "./facts.ts";
+import { hiddenCommit } from "./work.ts";
 
 const REBUILDABLE = /(^|\/)(node_modules|\.?venv|__pycache__|\.(next|turbo|gradle|tox|(mypy|pytest|ruff)_cache))\/$/;
 const MOST_COMPARED_BYTES = 1024 * 1024;

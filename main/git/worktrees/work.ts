@@ -1,9 +1,9 @@
 import { copyFile, mkdtemp, rm, stat, utimes } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { ask, fieldsOf } from "./repository.ts";
-import { type GitOptions, type GitPlace, git } from "./run.ts";
-import { commitOf, gitPath } from "./worktree-facts.ts";
+import { ask, fieldsOf } from "../repository.ts";
+import { type GitOptions, type GitPlace, git } from "../run.ts";
+import { commitOf, gitPath } from "./facts.ts";
 
 /** All that a worktree holds, committed or not. */
 export interface Work {
