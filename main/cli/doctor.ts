@@ -1,5 +1,5 @@
 import { parseArgs } from "node:util";
-import type { Finding } from "../host/finding.ts";
+import type { Finding } from "../host/doctor/finding.ts";
 import { createHost } from "../host/index.ts";
 import { count, printable } from "../protocol/text.ts";
 import { projectPath } from "../storage/projects.ts";

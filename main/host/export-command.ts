@@ -1,8 +1,8 @@
-import { statSync } from "node:fs";
 import { open, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { codeOf, messageOf, UsageError } from "../protocol/errors.ts";
 import { namingEntry } from "../storage/conversations/summary.ts";
+import { isFolder } from "../system/files.ts";
 import { realPath } from "../system/real-path.ts";
 import type { SlashCommand } from "./commands.ts";
 
@@ -23,11 +23,13 @@ export function exportCommand(markdownOf: (id: string) => Promise<{ fileName: st
         throw new UsageError("There is nothing to export yet. On the command line, add --continue.");
       const { fileName, text } = await markdownOf(scope.conversationId);
       const target = realPath(scope.project, argument.replace(/^(["'])(.*)\1$/, "$2") || ".");
-      const isFolder = statSync(target, { throwIfNoEntry: false })?.isDirectory();
+      const intoFolder = isFolder(target);
       for (let copy = 1; ; copy++) {
-        const path = isFolder ? join(target, copy === 1 ? fileName : fileName.replace(/\.md$/, `-${copy}.md`)) : target;
+        const path = intoFolder
+          ? join(target, copy === 1 ? fileName : fileName.replace(/\.md$/, `-${copy}.md`))
+          : target;
         if (await writeNew(path, text)) return { show: `Saved to\n\n    ${path}` };
-        if (!isFolder) throw new UsageError(`${path} exists, and was left as it is. Give another name.`);
+        if (!intoFolder) throw new UsageError(`${path} exists, and was left as it is. Give another name.`);
       }
     },
   };

@@ -10,12 +10,12 @@ import { createBroadcast } from "./broadcast.ts";
 import { createCheckpoints } from "./checkpoints.ts";
 import { conversationCommands } from "./conversation-commands.ts";
 import { createConversations } from "./conversations.ts";
+import type { Finding } from "./doctor/finding.ts";
 import { createDrafts } from "./drafts.ts";
 import { createEval } from "./eval.ts";
 import type { HostContext, TopicSource } from "./feature.ts";
 import { createFileFinder } from "./file-finder.ts";
 import { createFileToolkit } from "./files.ts";
-import type { Finding } from "./finding.ts";
 import { createGit } from "./git.ts";
 import { createMcp } from "./mcp.ts";
 import { createMemory } from "./memory.ts";
@@ -164,7 +164,8 @@ export function createHost({ environment, interactive, trustedProject }: HostOpt
     request: (method, params) => settings.ready.then(() => dispatch(handlers, method, params)),
     subscribe: (topic, id, listener) => subscribeBatched(sources[topic], id, listener),
     redact: async (text) => (await import("./redaction.ts")).withoutSecrets(text, context, processes),
-    diagnose: async (project) => (await import("./doctor.ts")).diagnose({ context, processes, handlers, project }),
+    diagnose: async (project) =>
+      (await import("./doctor/diagnose.ts")).diagnose({ context, processes, handlers, project }),
     async close() {
       await settings.close();
       await drafts.saved();

@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { messageOf } from "../protocol/errors.ts";
-import type { Handlers, HostMethodName } from "../protocol/methods/index.ts";
-import { MCP_STATES, type McpServerSummary } from "../protocol/methods/mcp.ts";
-import { count } from "../protocol/text.ts";
-import { checkPrograms } from "./doctor-programs.ts";
-import type { HostContext } from "./feature.ts";
+import { messageOf } from "../../protocol/errors.ts";
+import type { Handlers, HostMethodName } from "../../protocol/methods/index.ts";
+import { MCP_STATES, type McpServerSummary } from "../../protocol/methods/mcp.ts";
+import { count } from "../../protocol/text.ts";
+import type { HostContext } from "../feature.ts";
+import type { Processes } from "../shell.ts";
 import { check, type Finding } from "./finding.ts";
-import type { Processes } from "./shell.ts";
+import { checkPrograms } from "./programs.ts";
 
 interface Patient {
   context: HostContext;

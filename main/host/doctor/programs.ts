@@ -1,14 +1,14 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
-import { Environment } from "../processes/environment.ts";
-import { isOffered, requireInterpreter } from "../processes/kernels/interpreters.ts";
-import { PtyShell } from "../processes/shell/pty-shell.ts";
-import { findBash } from "../processes/shell/script.ts";
-import { LANGUAGE_NAMES, type Language, language } from "../protocol/views/eval.ts";
-import { isInside } from "../system/real-path.ts";
-import type { HostContext } from "./feature.ts";
+import { Environment } from "../../processes/environment.ts";
+import { isOffered, requireInterpreter } from "../../processes/kernels/interpreters.ts";
+import { PtyShell } from "../../processes/shell/pty-shell.ts";
+import { findBash } from "../../processes/shell/script.ts";
+import { LANGUAGE_NAMES, type Language, language } from "../../protocol/views/eval.ts";
+import { isInside } from "../../system/real-path.ts";
+import type { HostContext } from "../feature.ts";
+import type { Processes } from "../shell.ts";
 import { check } from "./finding.ts";
-import type { Processes } from "./shell.ts";
 
 const PROGRAM_TIMEOUT_MS = 15_000;
 

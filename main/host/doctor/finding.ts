@@ -1,4 +1,4 @@
-import { messageOf } from "../protocol/errors.ts";
+import { messageOf } from "../../protocol/errors.ts";
 
 export interface Finding {
   /** `note` is something left out or not checked, which stops no work. */
