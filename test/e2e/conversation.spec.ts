@@ -38,6 +38,32 @@ test("a stream takes neither the scroll position nor the selection", async ({ la
   await expect(page.getByText("The very end.")).toBeInViewport();
 });
 
+test("a row that shrinks and grows within a frame, as a terminal's does, is still followed", async ({
+  launch,
+  model,
+}) => {
+  model.push(numbered(60));
+  const { page } = await launch({ folder: tempFolder() });
+  await send(page, "Count");
+  await expect(line(page, 60)).toBeInViewport();
+  await expect(stopButton(page)).toBeHidden();
+  const scroller = page.getByRole("region", { name: "Conversation" });
+  await scroller.evaluate(async (element) => {
+    const list = element.firstElementChild;
+    const row = [...list.querySelectorAll("[data-row]")].at(-1);
+    row.style.height = "400px";
+    list.style.setProperty("--measured", "1");
+    await null;
+    for (const height of ["0", "400px"]) {
+      row.style.height = height;
+      element.getBoundingClientRect();
+    }
+    await new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
+  });
+  const distanceToEnd = () => scroller.evaluate((each) => each.scrollHeight - each.scrollTop - each.clientHeight);
+  await expect.poll(distanceToEnd).toBeLessThan(3);
+});
+
 test("a reload in mid-stream loses nothing, and a restart keeps the draft and the place", async ({ launch, model }) => {
   model.push({ text: numbered(40), fault: { type: "pings" } });
   const { app, page, home } = await launch({ folder: tempFolder() });
