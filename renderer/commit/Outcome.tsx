@@ -28,6 +28,7 @@ export function Question({ about, items, onAccept, onBack }: QuestionProps) {
           </li>
         ))}
       </ul>
+      {about === "programs" && <p>Send /trust as a message, and commits here will not ask again.</p>}
       <div className={styles.choices}>
         <Button onClick={onBack}>Go back</Button>
         <Button variant="quiet" onClick={onAccept}>

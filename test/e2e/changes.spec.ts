@@ -98,17 +98,16 @@ test("a picked hunk is committed once the agent has mended what the hook refused
   await page.keyboard.press("Control+Shift+K");
   await pane.getByRole("button", { name: "Draft" }).click();
   await expect(pane.getByRole("textbox", { name: "Commit description" })).toHaveValue("Rename an early line");
-  const commit = async () => {
-    await pane.getByRole("button", { name: "Commit 1 file" }).click();
-    await pane.getByRole("button", { name: "Run them and commit" }).click();
-  };
-
-  await commit();
+  await pane.getByRole("button", { name: "Commit 1 file" }).click();
+  await expect(pane.getByText(/Send \/trust/)).toBeVisible();
+  await pane.getByRole("button", { name: "Run them and commit" }).click();
   await pane.getByRole("button", { name: "Ask the agent to fix it" }).click();
   await expect(page.getByText("Mended.")).toBeVisible();
   expect(JSON.stringify(model.requests[1].body)).toContain("NOTES is missing");
   await expect(pane.getByRole("button", { name: "NOTES, new" })).toContainText("edit");
-  await commit();
+  await send(page, "/trust");
+  await expect(page.getByText("This folder is trusted now.")).toBeVisible();
+  await pane.getByRole("button", { name: "Commit 1 file" }).click();
   await expect(pane.getByText(/^Committed \w+: Rename an early line/)).toBeVisible();
   expect(git(folder, "show", "HEAD:a.txt")).toBe(TEXT.replace("line 2", "early"));
   expect(git(folder, "status", "--short")).toBe(" M a.txt\nM  staged.txt\n?? NOTES\n");
