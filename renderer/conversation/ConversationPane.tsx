@@ -54,7 +54,7 @@ export function ConversationPane({ state, error, ...selected }: ConversationPane
         </ErrorBoundary>
       </div>
       <div className={styles.dock}>
-        {state && <OpenTodos entries={state.entries} />}
+        {state && <OpenTodos id={state.id} entries={state.entries} />}
         {state && <UndoDock key={state.id} state={state} />}
         {state && <Queue state={state} />}
         {state && <PendingApproval state={state} />}

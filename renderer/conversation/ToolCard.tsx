@@ -20,6 +20,7 @@ import {
 import { memo } from "react";
 import type { ConversationState } from "../../main/protocol/conversation.ts";
 import type { EntryOf } from "../../main/protocol/entries.ts";
+import { attempt } from "../../main/protocol/errors.ts";
 import type { ToolView } from "../../main/protocol/views/index.ts";
 import { Visible } from "../highlight/Visible.tsx";
 import { Spinner } from "../ui/feedback.tsx";
@@ -84,10 +85,12 @@ function phaseOf({ callId, result }: CallRow, state: ConversationState): Phase {
   return Object.hasOwn(state.liveCalls, callId) ? "running" : "queued";
 }
 
-/** For a call that has no view, yet or at all. Its arguments may be unfinished, so they are not parsed. */
+/** For a call that has no view, yet or at all. Its arguments may be unfinished, so only one string is parsed. */
 function presentArguments(json: string): Presentation {
-  const named = /"(?:path|command|pattern)"\s*:\s*"((?:[^"\\]|\\.)*)/.exec(json.slice(0, LONGEST_SUBJECT));
-  return { subject: named?.[1] ?? "" };
+  const named = /"(?:path|command|pattern|url|title|code)"\s*:\s*"((?:[^"\\]|\\.)*)/.exec(
+    json.slice(0, LONGEST_SUBJECT),
+  );
+  return { subject: attempt(() => JSON.parse(`"${named?.[1] ?? ""}"`)) ?? "" };
 }
 
 export function ToolCard({ call, state }: { call: CallRow; state: ConversationState }) {

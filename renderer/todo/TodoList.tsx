@@ -1,8 +1,10 @@
-import { Circle, CircleCheck, CircleDot, ListChecks } from "lucide-react";
+import { Circle, CircleCheck, CircleDot, ListChecks, X } from "lucide-react";
 import { memo } from "react";
 import type { Entry } from "../../main/protocol/entries.ts";
 import { subjectOf, todoProgress } from "../../main/protocol/views/subject.ts";
 import type { TodoItem } from "../../main/protocol/views/todo.ts";
+import { IconButton } from "../ui/controls.tsx";
+import { savedStores, useStore } from "../ui/store.ts";
 import styles from "./TodoList.module.css";
 
 const MARKS = {
@@ -25,21 +27,31 @@ export function TodoList({ items }: { items: TodoItem[] }) {
   );
 }
 
+/** By conversation: the entry of the list that was put away. Models often leave their last items open for good. */
+const hiddenIn = savedStores("todo.hidden", "", (saved) => typeof saved === "string");
+
 /** The latest list, for as long as anything on it is open. */
-export const OpenTodos = memo(function OpenTodos({ entries }: { entries: Entry[] }) {
+export const OpenTodos = memo(function OpenTodos({ id, entries }: { id: string; entries: Entry[] }) {
+  const hidden = useStore(hiddenIn(id));
   const latest = entries.findLast(
     (entry) => entry.type === "result" && entry.status === "ok" && entry.view?.kind === "todo",
   );
-  const view = latest?.type === "result" ? latest.view : undefined;
+  if (latest?.type !== "result" || latest.id === hidden) return null;
+  const { view } = latest;
   if (view?.kind !== "todo" || view.items.every(({ status }) => status === "done")) return null;
   return (
-    <details className={styles.pinned} aria-label="Tasks">
-      <summary>
-        <ListChecks />
-        <span className={styles.current}>{subjectOf(view)}</span>
-        {todoProgress(view.items)}
-      </summary>
-      <TodoList items={view.items} />
-    </details>
+    <div className={styles.bar}>
+      <details className={styles.pinned} aria-label="Tasks">
+        <summary>
+          <ListChecks />
+          <span className={styles.current}>{subjectOf(view)}</span>
+          {todoProgress(view.items)}
+        </summary>
+        <TodoList items={view.items} />
+      </details>
+      <IconButton label="Hide the tasks" onClick={() => hiddenIn(id).set(latest.id)}>
+        <X />
+      </IconButton>
+    </div>
   );
 });
