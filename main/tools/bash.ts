@@ -110,7 +110,9 @@ async function conclude(run: Run, execution: Execution, exitCode: number): Promi
   const before = session.cwd;
   session.adopt(execution, { keepCwd: Boolean(run.call.cwd) });
   const notes = exitCode === 0 ? [] : [`Exit code ${exitCode}`];
-  if (session.cwd !== before) notes.push(`Working directory: ${session.cwd}`);
+  // A `cd` of many turns ago is a common cause of failure, and easily forgotten.
+  const failedElsewhere = exitCode !== 0 && !run.call.cwd && session.cwd !== run.owner.project;
+  if (session.cwd !== before || failedElsewhere) notes.push(`Working directory: ${session.cwd}`);
 
   let jobId: string | undefined;
   if ((await execution.survivors()).length > 0) {

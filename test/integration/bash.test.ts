@@ -131,6 +131,14 @@ describe("what carries over", () => {
     expect((await bash("pwd")).text).toBe(`${project}\n`);
   });
 
+  test("a failure outside the project's own folder says where it ran", async () => {
+    const { bash, project } = open({ files: { "src/a": "" } });
+    expect((await bash("false")).text).not.toContain("Working directory");
+    await bash("cd src");
+    expect((await bash("true")).text).not.toContain("Working directory");
+    expect((await bash("false")).text).toContain(`Working directory: ${project}/src`);
+  });
+
   test("variables that steer commands taint the plan until they are put back", async () => {
     const { bash, plan } = open();
     const taint = async () => (await plan("bash", { command: "git status" })).effects[0].tainted;
