@@ -73,7 +73,6 @@ export function useScrolling(conversationId: string) {
     const current = new Follower(element, !place, setAway);
     follower.current = current;
     if (place) element.scrollTop = place.offset;
-    if (place) handle.scrollTo(place.offset);
     const unwatch = watch(element, current);
     return () => {
       unwatch();
