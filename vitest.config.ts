@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 const project = (name: string, testTimeout: number) => ({
@@ -5,5 +6,8 @@ const project = (name: string, testTimeout: number) => ({
 });
 
 export default defineConfig({
-  test: { projects: [project("unit", 30_000), project("integration", 90_000), project("services", 900_000)] },
+  test: {
+    maxWorkers: Math.max(2, availableParallelism() - 1),
+    projects: [project("unit", 30_000), project("integration", 90_000), project("services", 900_000)],
+  },
 });
