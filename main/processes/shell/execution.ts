@@ -86,7 +86,14 @@ export class Execution {
     if ((await this.shell.descendants(brief ? this.started.pid : undefined)).length === 0) return [];
     // A process substitution, for one, ends just after its command.
     await sleep(SETTLE_MS);
-    return this.shell.descendants();
+    const left = await this.shell.descendants();
+    if (left.length === 0) await this.lastWords();
+    return left;
+  }
+
+  /** A process can be gone before the terminal has passed on what it wrote, and no message marks that end. */
+  lastWords(): Promise<void> {
+    return sleep(SETTLE_MS);
   }
 
   /** Answers at once. A process that holds out is killed a moment later. */
