@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { cache } from "../services/setup.ts";
+import { cacheFolder } from "../../scripts/setup/commands.mjs";
 import { median, report } from "./measure.ts";
 import { AGENTS, installPeers } from "./peers/agents.ts";
 import {
@@ -93,7 +93,7 @@ const names = [...new Set(["Belay", ...chosen("AGENTS", AGENTS)])];
 const samples = {};
 for (let round = 0; round < Number(process.env.ROUNDS ?? 3); round++) {
   // Codex does not set itself up in a home under the temporary folder.
-  const homes = mkdtempSync(join(cache, "homes-"));
+  const homes = mkdtempSync(join(cacheFolder, "homes-"));
   const order = names.map((_, index) => names[(index + round) % names.length]);
   const sessionOf = (name) => (steps) => runSession(AGENTS[name], join(homes, name), project, steps);
   try {

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { stringify } from "yaml";
-import { cache, installed, run } from "../../services/setup.ts";
+import { cacheFolder } from "../../../scripts/setup/commands.mjs";
+import { installed, run } from "../../services/setup.ts";
 import { CLI } from "../../support/cli.ts";
 
 const PACKAGES = [
@@ -11,7 +12,7 @@ const PACKAGES = [
 ];
 const NAME = "peers-19.9.4-0.73.1-0.177.4";
 
-export const peerModules = join(cache, NAME, "node_modules");
+export const peerModules = join(cacheFolder, NAME, "node_modules");
 
 export function installPeers() {
   return installed(NAME, (prefix) => run("npm", "install", "--prefix", prefix, "--ignore-scripts", ...PACKAGES));
