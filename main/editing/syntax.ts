@@ -27,7 +27,7 @@ const yaml: Parser = (text) => {
 
 const python: Parser = async (text) => {
   const { Workspace, PositionEncoding } = await import("@astral-sh/ruff-wasm-nodejs");
-  const ruff = new Workspace({ "target-version": "py314", lint: { select: [] } }, PositionEncoding.Utf16);
+  const ruff = new Workspace({ "target-version": "py315", lint: { select: [] } }, PositionEncoding.Utf16);
   try {
     const [error] = ruff.check(text);
     if (error) throw new Error(`${error.message} (line ${error.start_location.row})`);
