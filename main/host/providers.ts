@@ -137,7 +137,7 @@ export function createProviders(context: HostContext) {
 
   /** The environment variables that hold providers' keys, which shells leave out. */
   function keyVariables(): string[] {
-    const written = [...available().values()].flatMap(({ apiKey, headers = {} }) => {
+    const written = Object.values(context.settings.get().providers).flatMap(({ apiKey, headers = {} }) => {
       const credentials = Object.keys(headers).filter((name) => /auth|key|token|secret/i.test(name));
       return [apiKey, ...credentials.map((name) => headers[name])];
     });

@@ -1,4 +1,5 @@
-import { messageOf } from "../protocol/errors.ts";
+import { statSync } from "node:fs";
+import { attempt, messageOf } from "../protocol/errors.ts";
 import type { Settings } from "../protocol/settings/index.ts";
 import { readConfigFile } from "../system/files.ts";
 import { type ParsedSettings, parseSettings } from "./parse.ts";
@@ -11,16 +12,20 @@ export type UsableSettings = ParsedSettings & { settings: Settings };
 /** One config.yml, parsed again only when it has changed. */
 export class SettingsFile {
   #last: { bytes: Buffer; parsed: ParsedSettings } | undefined;
+  #stamp: string | undefined;
   #lastUsable: UsableSettings | undefined;
 
   constructor(readonly path: string) {}
 
   read(): ParsedSettings {
     try {
-      // The bytes are compared, because two saves can share a size and a timestamp.
+      const stamp = settledStamp(this.path);
+      if (stamp && stamp === this.#stamp && this.#last) return this.#last.parsed;
       const bytes = this.bytes() ?? NOTHING;
-      if (this.#last?.bytes.equals(bytes)) return this.#last.parsed;
-      const parsed = parseSettings(this.path, decodeSettings(bytes).text);
+      const parsed = this.#last?.bytes.equals(bytes)
+        ? this.#last.parsed
+        : parseSettings(this.path, decodeSettings(bytes).text);
+      this.#stamp = stamp;
       this.#last = { bytes, parsed };
       if (parsed.settings) this.#lastUsable = parsed as UsableSettings;
       return parsed;
@@ -38,4 +43,14 @@ export class SettingsFile {
   bytes(): Buffer | undefined {
     return readConfigFile(this.path);
   }
+}
+
+/** Changes whenever the file does. Undefined while a second save could still get the same timestamp. */
+function settledStamp(path: string): string | undefined {
+  return attempt(() => {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    if (!stats) return "absent";
+    const tickMs = stats.ctimeMs % 10 === 0 ? 2000 : 50;
+    return Date.now() - stats.ctimeMs > tickMs ? `${stats.ino} ${stats.size} ${stats.ctimeMs}` : undefined;
+  });
 }

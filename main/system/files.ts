@@ -6,7 +6,8 @@ import { codeOf } from "../protocol/errors.ts";
 const MAX_CONFIG_BYTES = 1024 * 1024;
 
 export function readIfPresent(path: string): Buffer | undefined {
-  return unlessMissing(() => readFileSync(path));
+  // Looking first is cheaper than the error, for files that are asked for at every step and are mostly absent.
+  return unlessMissing(() => statSync(path, { throwIfNoEntry: false }) && readFileSync(path));
 }
 
 /** Looks before it opens, since a project could put a pipe or a huge file in a settings file's place. */

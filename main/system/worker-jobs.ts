@@ -4,9 +4,6 @@ import { appFile } from "./app-files.ts";
 
 type JobTable = Record<string, (...args: never[]) => unknown>;
 
-/** V8 would let each worker's short-lived objects take tens of megabytes. */
-const SMALL_NURSERY = { maxYoungGenerationSizeMb: 6 };
-
 /** A worker that has had no call for this long is ended, which frees its heap and all that it has cached. */
 const IDLE_MS = 5 * 60_000;
 
@@ -28,7 +25,7 @@ class Background {
     name: string,
     private readonly timeoutMs: number,
   ) {
-    this.#worker = new Worker(appFile(`dist/workers/${name}.worker.js`), { resourceLimits: SMALL_NURSERY });
+    this.#worker = new Worker(appFile(`dist/workers/${name}.worker.js`));
     this.#worker.on("message", ({ id, result, error }: Answer) => {
       if (error === undefined) this.#waiting.get(id)?.resolve(result);
       else this.#waiting.get(id)?.reject(new Error(error));

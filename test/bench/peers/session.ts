@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { startModel } from "../../support/model/index.ts";
 
@@ -52,6 +52,7 @@ export async function runSession(agent, home: string, project: string, steps) {
     { strict: false, record: false, port: 18_431 },
   );
   for (const [path, text] of Object.entries({ ...agent.files(model.url), "tmp/.keep": "" })) {
+    if (existsSync(join(home, path))) continue;
     mkdirSync(dirname(join(home, path)), { recursive: true });
     writeFileSync(join(home, path), text);
   }
