@@ -78,22 +78,21 @@ export class Execution {
     return [pid, ...(await this.shell.descendants(pid))].some(isReadingTerminal);
   }
 
-  /** What the command has left running, once it has ended. */
+  /** What the command has left running, once it has ended. If that is nothing, all of its output has come. */
   async survivors(): Promise<number[]> {
+    const left = await this.#stillRunning();
+    if (left.length === 0) await this.shell.drain();
+    return left;
+  }
+
+  async #stillRunning(): Promise<number[]> {
     const brief = Date.now() - this.startedAt < BRIEF_MS;
     // Asking `ps` takes longer than most commands. What this misses is still ended with the shell.
     if (process.platform !== "linux" && brief && !/(?<![&>])&(?![&>])/.test(this.request.command)) return [];
     if ((await this.shell.descendants(brief ? this.started.pid : undefined)).length === 0) return [];
     // A process substitution, for one, ends just after its command.
     await sleep(SETTLE_MS);
-    const left = await this.shell.descendants();
-    if (left.length === 0) await this.lastWords();
-    return left;
-  }
-
-  /** A process can be gone before the terminal has passed on what it wrote, and no message marks that end. */
-  lastWords(): Promise<void> {
-    return sleep(SETTLE_MS);
+    return this.shell.descendants();
   }
 
   /** Answers at once. A process that holds out is killed a moment later. */

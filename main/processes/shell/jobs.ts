@@ -78,7 +78,6 @@ export class Job {
     for (let left = await this.execution.survivors(); left.length > 0; left = await this.execution.survivors()) {
       while (left.some(isRunning)) await sleep(POLL_MS, undefined, { ref: false });
     }
-    await this.execution.lastWords();
     clearInterval(search);
     if (this.#stopped) return;
     this.execution.close(exitCode);

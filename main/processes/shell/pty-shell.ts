@@ -1,12 +1,13 @@
 import { randomBytes } from "node:crypto";
-import { readFileSync, rmSync, writeFileSync } from "node:fs";
-import { rm } from "node:fs/promises";
+import { constants, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { IPty } from "node-pty";
+import { within } from "../../system/waiting.ts";
 import type { Variables } from "../environment.ts";
 import type { Ledger, Tracked } from "../ledger.ts";
 import { splitMessages } from "./messages.ts";
-import { findBash, quote, shellScript } from "./script.ts";
+import { findBash, MESSAGE_START, quote, shellScript } from "./script.ts";
 import { changesBetween, type Exports, parseState, restoreScript, type ShellState } from "./state.ts";
 
 export interface ShellRequest {
@@ -25,17 +26,21 @@ export interface Started {
 }
 
 const SIGNALLED = 128;
+/** A typed Ctrl+C discards what the terminal holds, an end marker included. */
+const LOST_MARKER_MS = 10_000;
 
 /** A bash that waits in a PTY and runs one command after another. Its own fork is far cheaper than one of Belay. */
 export class PtyShell {
   readonly #tracked: Tracked<IPty>;
   readonly #files: { request: string; state: string };
   readonly #ready: Promise<void>;
+  readonly #token = randomBytes(8).toString("hex");
   #initial: Exports = new Map();
   #reusable = true;
   #exitCode: number | undefined;
   #onOutput: (text: string) => void;
   #onMessage: (word: string, value: number) => void = () => {};
+  #onDrained = () => {};
 
   static async open(ledger: Ledger, variables: Variables): Promise<PtyShell> {
     const shell = new PtyShell(await import("node-pty"), ledger, variables);
@@ -50,15 +55,14 @@ export class PtyShell {
   ) {
     const bash = findBash(variables);
     const folder = ledger.scratchFolder();
-    const token = randomBytes(8).toString("hex");
     this.#files = { request: join(folder, "request"), state: join(folder, "state") };
     this.#tracked = ledger.track((mark, lockLimit) => {
       // -p keeps BASH_ENV, exported functions and inherited options away from the script.
-      const args = ["-p", "-c", shellScript(token, this.#files, lockLimit), "bash"];
+      const args = ["-p", "-c", shellScript(this.#token, this.#files, lockLimit), "bash"];
       return pty.spawn(bash, args, { name: "xterm-256color", cwd: folder, env: { ...variables, ...mark } });
     });
     this.#tracked.child.onData(
-      splitMessages(token, {
+      splitMessages(this.#token, {
         output: (text) => this.#onOutput(text),
         message: (word, value) => this.#receive(word, value),
       }),
@@ -113,6 +117,21 @@ export class PtyShell {
     return saved && { cwd: saved.cwd, exports: changesBetween(this.#initial, saved.exports) };
   }
 
+  /**
+   * Settles when all that has been written to the terminal has been passed on. The marker goes in at the terminal's
+   * far end, behind that output. Asking the shell for it would take input, which a job may have closed or filled.
+   */
+  async drain(): Promise<void> {
+    const { ptsName } = this.#tracked.child as IPty & { ptsName?: string };
+    if (!ptsName || this.#exitCode !== undefined) return;
+    const { promise, resolve } = Promise.withResolvers<void>();
+    this.#onDrained = resolve;
+    const flag = constants.O_WRONLY | constants.O_NOCTTY;
+    // A terminal that takes no more has been closed, and has nothing left to pass on.
+    writeFile(ptsName, `${MESSAGE_START}${this.#token} drained 0\x07`, { flag }).catch(() => resolve());
+    await within(LOST_MARKER_MS, promise);
+  }
+
   type(data: string): void {
     this.#reusable = false;
     this.answer(data);
@@ -139,7 +158,8 @@ export class PtyShell {
 
   #receive(word: string, value: number): void {
     if (word === "spent" || word === "exit") this.#reusable = false;
-    this.#onMessage(word, value);
+    if (word === "drained" || word === "exit") this.#onDrained();
+    if (word !== "drained") this.#onMessage(word, value);
   }
 
   /** In a file, because a PTY limits the length of a line and acts on control characters. */
