@@ -12,6 +12,7 @@ export interface Policy {
   trusted: boolean;
   tools: Record<string, PolicyValue>;
   commands: readonly CommandRule[];
+  fetchHosts: readonly string[];
   /** Given for this conversation. They count in every mode. */
   grants: readonly Grant[];
 }
@@ -36,6 +37,8 @@ export interface Finding {
   unclear?: boolean;
   /** The strictest of the user's command rules that match. */
   commandRule?: CommandRule;
+  /** The entry of `tools.fetchHosts` that names it. */
+  listedHost?: string;
   /** A grant of this conversation names it. */
   granted?: boolean;
   /** The tool whose policy counts too, as that of `write` does for a redirect. */

@@ -57,7 +57,7 @@ async function examine(policy: Policy, effect: Effect): Promise<Finding[]> {
     case "code":
       return [judgeCode(policy, effect)];
     case "network":
-      return [{ level: "ordinary", rule: "network", reason: `Connects to ${effect.url}.`, readOnly: true }];
+      return [judgeRequest(policy, effect.url)];
     case "memory": {
       const reason = effect.writes ? "Saves to memory." : "Reads from memory.";
       return [{ level: "free", rule: "memory", reason, readOnly: !effect.writes }];
@@ -65,6 +65,19 @@ async function examine(policy: Policy, effect: Effect): Promise<Finding[]> {
     case "opaque":
       return [{ level: "ordinary", rule: "opaque", reason: effect.description }];
   }
+}
+
+function judgeRequest({ grants, fetchHosts }: Policy, url: string): Finding {
+  const { host } = new URL(url);
+  return {
+    level: "ordinary",
+    rule: "network",
+    reason: `Connects to ${url}.`,
+    readOnly: true,
+    granted: grants.some((grant) => grant.kind === "fetch" && grant.host === host),
+    listedHost: fetchHosts.find((listed) => listed.toLowerCase() === host),
+    suggestion: { kind: "fetch", host },
+  };
 }
 
 function judgeCode({ trusted }: Policy, { language, projectInterpreter }: Effect & { kind: "code" }): Finding {
@@ -96,8 +109,8 @@ function offers(policy: Policy, tool: string, judged: Judged[]): Pick<Decision, 
 
 function grantFor(tool: string, { finding, verdict }: Judged): Grant | undefined {
   if (verdict.action === "deny" || verdict.critical || verdict.rule === UNCHECKED) return undefined;
-  // One command is no reason to offer the whole shell.
-  if (finding.span || finding.level === "guarded") return finding.suggestion;
+  // One command is no reason to offer the whole shell, nor one page the whole web.
+  if (finding.suggestion || finding.span || finding.level === "guarded") return finding.suggestion;
   return { kind: "tool", tool };
 }
 

@@ -60,6 +60,13 @@ function isGranted(policy: Policy, tool: string, finding: Finding): boolean {
 
 function byUserRules(policy: Policy, tool: string, finding: Finding): Verdict | undefined {
   if (finding.commandRule) return byCommandRule(finding.commandRule);
+  if (finding.listedHost) {
+    return {
+      action: "allow",
+      rule: `tools.fetchHosts: ${finding.listedHost}`,
+      reason: "The settings allow this host.",
+    };
+  }
   const byOtherTool = finding.actsAs ? byToolPolicy(policy, finding.actsAs, finding) : undefined;
   return byOtherTool ?? byToolPolicy(policy, tool, finding);
 }

@@ -5,16 +5,16 @@ import type { SettingsStore } from "../settings/store.ts";
 /** "Always allow" goes into the user's own settings, under the project's path: never into the repository. */
 export async function saveGrants(settings: SettingsStore, project: string, grants: readonly Grant[]): Promise<void> {
   const tools = ["projects", project, "tools"];
-  for (const grant of grants) {
-    if (grant.kind === "read") continue;
-    if (grant.kind === "tool") {
-      await settings.set([...tools, "approval", grant.tool], "allow");
-      continue;
-    }
-    const rule = { match: grant.match, policy: "allow", ...(grant.host && { host: grant.host }) };
-    await settings.update([...tools, "commands"], (written) => {
+  const addTo = (key: string, rule: unknown) =>
+    settings.update([...tools, key], (written) => {
       const rules = Array.isArray(written) ? written : [];
       return rules.some((saved) => isDeepStrictEqual(saved, rule)) ? rules : [...rules, rule];
     });
+  for (const grant of grants) {
+    if (grant.kind === "tool") await settings.set([...tools, "approval", grant.tool], "allow");
+    if (grant.kind === "fetch") await addTo("fetchHosts", grant.host);
+    if (grant.kind === "command") {
+      await addTo("commands", { match: grant.match, policy: "allow", ...(grant.host && { host: grant.host }) });
+    }
   }
 }

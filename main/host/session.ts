@@ -160,9 +160,9 @@ export class Session {
   #policy(): Omit<Policy, "grants"> {
     const settings = this.#settings();
     const { approvalMode: mode, planning } = inForce(this.#choices, settings);
-    const { approval: tools, commands } = settings.tools;
+    const { approval: tools, commands, fetchHosts } = settings.tools;
     const { home } = this.parts.context;
-    return { mode, planning, trusted: this.scope.trusted(), project: this.project, home, tools, commands };
+    return { mode, planning, trusted: this.scope.trusted(), project: this.project, home, tools, commands, fetchHosts };
   }
 
   /** A folder that was cloned again or restored at the same path is the same project, and is followed from now on. */

@@ -47,6 +47,8 @@ export interface PartVerdict extends Verdict {
 const grant = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("tool"), tool: z.string().min(1) }),
   z.object({ kind: z.literal("command"), match: z.string().trim().min(1), host: z.string().optional() }),
+  /** A host that `fetch` may ask, with its port unless that is the usual one. */
+  z.object({ kind: z.literal("fetch"), host: z.string().min(1) }),
   /** A file, or a folder without the secrets in it. It has no form in the settings, so it lasts one conversation. */
   z.object({ kind: z.literal("read"), path: z.string().min(1) }),
 ]);

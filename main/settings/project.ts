@@ -1,4 +1,4 @@
-import type { PolicyValue } from "../protocol/settings/approvals.ts";
+import type { approvalSettings, PolicyValue } from "../protocol/settings/approvals.ts";
 import type { Settings } from "../protocol/settings/index.ts";
 import { outputSettings } from "../protocol/settings/shell.ts";
 
@@ -15,7 +15,9 @@ export function withSavedRules(user: Settings, project: string): Settings {
   if (!saved) return user;
   const denied = Object.entries(user.tools.approval).filter(([, policy]) => policy === "deny");
   const approval = { ...user.tools.approval, ...saved.approval, ...Object.fromEntries(denied) };
-  return { ...user, tools: { ...user.tools, approval, commands: [...user.tools.commands, ...saved.commands] } };
+  const commands = [...user.tools.commands, ...saved.commands];
+  const fetchHosts = [...user.tools.fetchHosts, ...saved.fetchHosts];
+  return { ...user, tools: { ...user.tools, approval, commands, fetchHosts } };
 }
 
 /** Lays a repository's `.belay/config.yml` over the user's settings. It can tighten policy, and never loosen it. */
@@ -30,16 +32,17 @@ export function withProjectFile(user: Settings, own: Settings, written: Written)
 /** What `withProjectFile` passes over. */
 export function ignoredProjectKeys(own: Settings, written: Written): string[] {
   const allowed: string[] = [...HARMLESS, "tools", "version"];
-  const { approvalMode, approval, commands } = own.tools;
+  const { approvalMode, approval, commands, fetchHosts } = own.tools;
   return [
     ...Object.keys(written).filter((key) => key in own && !allowed.includes(key)),
     ...(approvalMode === "auto" ? ["tools.approvalMode"] : []),
     ...Object.keys(approval).flatMap((tool) => (approval[tool] === "allow" ? [`tools.approval.${tool}`] : [])),
     ...commands.flatMap(({ policy }, index) => (policy === "allow" ? [`tools.commands.${index}`] : [])),
+    ...(fetchHosts.length > 0 ? ["tools.fetchHosts"] : []),
   ];
 }
 
-function tightened(user: Tools, own: Tools, setsMode: boolean): Pick<Tools, "approvalMode" | "approval" | "commands"> {
+function tightened(user: Tools, own: Tools, setsMode: boolean): Pick<Tools, keyof typeof approvalSettings> {
   const mode = setsMode ? own.approvalMode : "auto";
   // `prompt` is not applied as a mode, since it would also switch off the user's `prompt` entries.
   const counts = (policy: PolicyValue) => mode !== "prompt" || policy !== "allow";
@@ -54,6 +57,7 @@ function tightened(user: Tools, own: Tools, setsMode: boolean): Pick<Tools, "app
       ...user.commands.filter(({ policy }) => counts(policy)),
       ...own.commands.filter(({ policy }) => policy !== "allow"),
     ],
+    fetchHosts: counts("allow") && own.approval.fetch !== "prompt" ? user.fetchHosts : [],
   };
 }
 

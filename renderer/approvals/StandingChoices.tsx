@@ -54,6 +54,7 @@ export function StandingChoices({ decision, disabled, onAnswer }: StandingChoice
 
 function Rule({ grant, onChange }: { grant: Exclude<Grant, { kind: "tool" }>; onChange(grant: Grant): void }) {
   if (grant.kind === "read") return <Named label="reading" name={grant.path} />;
+  if (grant.kind === "fetch") return <Named label="fetching from" name={grant.host} />;
   return (
     <Input
       aria-label="Rule"

@@ -5,7 +5,7 @@ import { useHostQuery } from "../host/queries.ts";
 import { baseName } from "../ui/paths.ts";
 import { useStore } from "../ui/store.ts";
 import { Section } from "./layout.tsx";
-import { CommandRules, NewRule, ToolPolicy } from "./Rules.tsx";
+import { CommandRules, FetchHost, NewRule, ToolPolicy } from "./Rules.tsx";
 import { Setting } from "./Setting.tsx";
 import styles from "./tabs.module.css";
 import { useSettings } from "./use-settings.ts";
@@ -13,7 +13,7 @@ import { useSettings } from "./use-settings.ts";
 export function ApprovalsTab() {
   const { tools, projects } = useSettings().values;
   const saved = Object.entries(projects).filter(
-    ([, { tools: rules }]) => rules.commands.length + Object.keys(rules.approval).length > 0,
+    ([, { tools: rules }]) => rules.commands.length + rules.fetchHosts.length + Object.keys(rules.approval).length > 0,
   );
   return (
     <>
@@ -33,6 +33,9 @@ export function ApprovalsTab() {
             <ToolPolicy key={name} path={["tools", "approval"]} name={name} policy={tools.approval[name]} />
           ))}
         </div>
+        {tools.fetchHosts.map((host) => (
+          <FetchHost key={host} path={["tools", "fetchHosts"]} host={host} />
+        ))}
       </Section>
       <McpPolicies approval={tools.approval} />
       {saved.length === 0 && (
@@ -44,6 +47,9 @@ export function ApprovalsTab() {
         <Section key={project} title={`Saved for ${baseName(project)}`} description={project}>
           {Object.entries(rules.approval).map(([name, policy]) => (
             <ToolPolicy key={name} path={["projects", project, "tools", "approval"]} name={name} policy={policy} />
+          ))}
+          {rules.fetchHosts.map((host) => (
+            <FetchHost key={host} path={["projects", project, "tools", "fetchHosts"]} host={host} />
           ))}
           <CommandRules path={["projects", project, "tools", "commands"]} rules={rules.commands} />
         </Section>

@@ -69,6 +69,24 @@ function Rule({ path, rule }: { path: string[]; rule: CommandRule }) {
   );
 }
 
+export function FetchHost({ path, host }: { path: string[]; host: string }) {
+  const change = useHostMutation("settings.changeList");
+  return (
+    <Row
+      label={
+        <>
+          Fetch from <code>{host}</code>
+        </>
+      }
+      error={change.error?.message}
+    >
+      <IconButton label={`Remove the rule for ${host}`} onClick={() => change.mutate({ path, remove: host })}>
+        <Trash2 />
+      </IconButton>
+    </Row>
+  );
+}
+
 export function NewRule({ path }: { path: string[] }) {
   const change = useHostMutation("settings.changeList");
   const [match, setMatch] = useState("");

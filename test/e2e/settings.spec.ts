@@ -89,7 +89,9 @@ test("shortcuts can be rebound, show their conflicts, and Enter can be swapped",
 });
 
 test("approval rules are added, changed and removed, those of a project too", async ({ launch }) => {
-  const projects = { "/code/my.shop": { tools: { commands: [{ match: "make*", policy: "allow" }] } } };
+  const projects = {
+    "/code/my.shop": { tools: { commands: [{ match: "make*", policy: "allow" }], fetchHosts: ["docs.test"] } },
+  };
   const { page, home } = await launch({ home: tempHome({ projects }) });
   const tab = await openTab(page, "Approvals");
   await tab.getByLabel("Approval mode", { exact: true }).selectOption("Prompt");
@@ -98,6 +100,7 @@ test("approval rules are added, changed and removed, those of a project too", as
   await page.keyboard.press("Enter");
   await tab.getByLabel("Policy for git push*").selectOption("Deny");
   await tab.getByRole("button", { name: "Remove the rule make*" }).click();
+  await tab.getByRole("button", { name: "Remove the rule for docs.test" }).click();
   await expect(tab.getByRole("region", { name: "Saved for my.shop" })).toBeHidden();
   await expect
     .poll(() => savedIn(home)().tools)

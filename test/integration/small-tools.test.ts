@@ -7,7 +7,7 @@ import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { readBody } from "../../main/web/page.ts";
 import { isPrivate } from "../../main/web/private-address.ts";
-import { startConversation } from "../support/host.ts";
+import { follow, startConversation } from "../support/host.ts";
 
 const call = (name, input) => ({ calls: [{ name, input }] });
 
@@ -35,6 +35,22 @@ async function serve(pages) {
 }
 
 describe("fetch", () => {
+  test("a host that is always allowed is saved, and its redirect to another still asks", async () => {
+    const other = await serve({});
+    const { origin } = await serve({ "/a": [200, {}, "a"], "/b": [302, { location: `${other.origin}/c` }, ""] });
+    const script = [call("fetch", { url: `${origin}/a` }), "Done.", call("fetch", { url: `${origin}/b` })];
+    const { conversation, host, project } = await startConversation({ script });
+    await conversation.send("Go");
+    await conversation.answer({ choice: "always", grants: (await conversation.approval()).decision.suggestions });
+    await conversation.ended();
+
+    const next = await follow(host, (await host.request("conversations.create", { project })).id);
+    await next.send("Go");
+    expect((await next.approval()).preview.subject).toBe(`${other.origin}/c`);
+    expect(next.entries("decision")[0].rule).toBe(`tools.fetchHosts: ${new URL(origin).host}`);
+    expect(other.asked).toEqual([]);
+  });
+
   test("gives a page's main content as Markdown, in the page's own charset", async () => {
     const html = `<nav>Menu</nav><main><h1>Crème</h1><script>run()</script><a href="../b">next</a><pre><code><span>a &lt; b</span></code></pre></main>`;
     const { origin } = await serve({

@@ -21,7 +21,15 @@ export function policyScene() {
   const links = { away: outside, "innocent.txt": ".env", hooks: ".git/hooks", dangling: join(outside, "new.txt") };
   for (const [name, target] of Object.entries(links)) symlinkSync(target, join(project, name));
 
-  const defaults = { mode: "custom", planning: false, trusted: false, tools: {}, commands: [], grants: [] };
+  const defaults = {
+    mode: "custom",
+    planning: false,
+    trusted: false,
+    tools: {},
+    commands: [],
+    fetchHosts: [],
+    grants: [],
+  };
   const judge = (tool: string, effects, policy = {}) =>
     decide({ ...defaults, project, home, ...policy }, tool, effects);
   const line = (command: string, policy = {}, effect = {}) =>

@@ -166,3 +166,19 @@ test("a question names what an earlier command changed in the shell", async () =
   const { reason } = await judge("bash", [{ ...command("ls")[0], tainted: "PATH, VIRTUAL_ENV" }]);
   expect(reason).toBe("This shell has changed PATH, VIRTUAL_ENV, so ls may do more than read.");
 });
+
+test("the rule offered for a page covers its host and no other", async () => {
+  const fetch = (url, policy = {}) => judge("fetch", [{ kind: "network", url }], policy);
+  const { suggestions } = await fetch("https://docs.example.invalid/a");
+  expect(suggestions).toEqual([{ kind: "fetch", host: "docs.example.invalid" }]);
+  const saved = { fetchHosts: ["Docs.Example.invalid"] };
+  for (const policy of [{ grants: suggestions }, saved]) {
+    expect((await fetch("https://DOCS.example.invalid:443/b", policy)).action).toBe("allow");
+    for (const other of ["example.invalid", "a.docs.example.invalid", "docs.example.invalid:8443"]) {
+      expect((await fetch(`https://${other}/docs.example.invalid`, policy)).action).toBe("ask");
+    }
+    const denying = { ...policy, tools: { fetch: "deny" } };
+    expect((await fetch("https://docs.example.invalid/", denying)).action).toBe("deny");
+  }
+  expect((await fetch("https://docs.example.invalid/", { ...saved, mode: "prompt" })).action).toBe("ask");
+});

@@ -34,6 +34,10 @@ export const approvalSettings = {
     .default({})
     .meta({ description: "Policy by tool name", keys: TOOL_NAMES }),
   commands: z.array(commandRule).default([]).describe("Policy by command, for bash and ssh"),
+  fetchHosts: z
+    .array(z.string().regex(/^[^\s/*]+$/, "Write one host, such as docs.python.org or localhost:3000"))
+    .default([])
+    .describe("Hosts that fetch may ask without a question"),
 };
 
 export type ApprovalMode = z.infer<typeof approvalMode>;

@@ -15,7 +15,7 @@ const SETTINGS_VERSION = 1;
 
 /** What "Always allow" and a new worktree save, by the project's real path. */
 const savedForProject = z.object({
-  tools: z.object({ approval: approvalSettings.approval, commands: approvalSettings.commands }).prefault({}),
+  tools: z.object(approvalSettings).omit({ approvalMode: true }).prefault({}),
   worktree: worktreeSettings.optional(),
 });
 
