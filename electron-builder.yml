@@ -21,6 +21,7 @@ files:
   - "!node_modules/node-pty/lib/*.test.js"
   - "!node_modules/node-pty/prebuilds/!(${platform}-${arch})"
 extraResources: [README.md]
+afterPack: scripts/check-package.mjs
 
 electronFuses:
   # The `belay` command, the JavaScript kernel and the clean-up after a crash all run this binary as Node.
