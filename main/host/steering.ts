@@ -50,10 +50,11 @@ export function createSteering(
       const kept = (messageId ? before(branch, messageId) : branch).filter(({ type }) => type !== "choices");
       const added = [...missingResults(kept, "The conversation was forked"), ...choicesForFork(branch)];
       const entries = [...kept, ...added.map((draft) => placeEntry(draft, null))];
-      const forked = await forkConversation(store, { id, project }, entries);
       const turns = new Set(kept.flatMap(({ type, at }) => (type === "user" ? at : [])));
       const { forkHistory } = await import("../checkpoints/history.ts");
-      forkHistory(historyFile(store.directoryOf(id)), historyFile(store.directoryOf(forked)), turns);
+      const forked = await forkConversation(store, { id, project }, entries, (directory) =>
+        forkHistory(historyFile(store.directoryOf(id)), historyFile(directory), turns),
+      );
       store.touch(forked);
       return { id: forked };
     },

@@ -1,7 +1,8 @@
-import { rmSync } from "node:fs";
+import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { textOf } from "../../main/protocol/text.ts";
+import { ConversationLog } from "../../main/storage/conversations/log.ts";
 import { follow, startConversation, startHost } from "../support/host.ts";
 
 const write = { calls: [{ name: "write", input: { path: "a.txt", content: "a" } }] };
@@ -92,6 +93,19 @@ test("a fork has the history and its artifacts, and outlives its source", async 
   await fork.turn("another two");
   expect(said(fork)).toEqual(["one", "another two"]);
   expect(fork.results().at(-1).text).toContain("25000");
+});
+
+test("a fork that fails part-way leaves nothing behind", async () => {
+  const { conversation, host, home } = await startConversation({ script: echo });
+  await conversation.turn("one");
+  const { append } = ConversationLog.prototype;
+  const diskFills = vi.spyOn(ConversationLog.prototype, "append").mockImplementation(function (entry) {
+    if (entry.type === "assistant") throw new Error("no space left on device");
+    return append.call(this, entry);
+  });
+  onTestFinished(() => diskFills.mockRestore());
+  await expect(host.request("conversations.fork", { id: conversation.id })).rejects.toThrow("no space left");
+  expect(readdirSync(join(home, "conversations"))).toEqual([conversation.id]);
 });
 
 test("a fork taken during a call says so, and keeps the stricter choices of its source", async () => {
