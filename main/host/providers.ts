@@ -12,6 +12,7 @@ import { type Model, type Provider, ProviderError } from "../providers/provider.
 import { variablesIn } from "../settings/variables.ts";
 import { hideKeysInAddress } from "../storage/key-filter.ts";
 import { ListedWindows } from "../storage/listed-windows.ts";
+import { CREDENTIAL_FIELD } from "../system/credential-names.ts";
 import type { HostContext } from "./feature.ts";
 
 type Draft = Pick<ProviderSettings, "api" | "baseUrl" | "apiKey"> & { id: string };
@@ -138,7 +139,7 @@ export function createProviders(context: HostContext) {
   /** The environment variables that hold providers' keys, which shells leave out. */
   function keyVariables(): string[] {
     const written = Object.values(context.settings.get().providers).flatMap(({ apiKey, headers = {} }) => {
-      const credentials = Object.keys(headers).filter((name) => /auth|key|token|secret/i.test(name));
+      const credentials = Object.keys(headers).filter((name) => CREDENTIAL_FIELD.test(name));
       return [apiKey, ...credentials.map((name) => headers[name])];
     });
     return [...new Set([...PRESETS.flatMap((preset) => preset.keyVariable ?? []), ...written.flatMap(variablesIn)])];

@@ -1,7 +1,6 @@
+import { CREDENTIAL_NAME } from "../system/credential-names.ts";
 import type { Target } from "./config.ts";
 
-const SECRET_NAME =
-  /(key|token|secret|password|passwd|passphrase|credentials?|cookie|authorization)(?![a-z])|(?<![a-z])(pat|pass|pwd|auth|dsn|sig)$/i;
 const TOKEN_SHAPE = /^(?=.*\d)(?=.*[a-z])[\w+=.-]{20,}$/i;
 const FILE_OR_VARIABLE = /^~?\.{0,2}\/[\w./-]*\.\w+$|\$\{/;
 const PLAIN_HEADER = /^(accept.*|content-type|user-agent|origin|.*-version)$/i;
@@ -21,7 +20,7 @@ export class Secrets {
 
   /** Takes a value for a secret by its name or its shape. Hiding every value would falsify results. */
   consider(name: string, value: string): void {
-    if (SECRET_NAME.test(name) || TOKEN_SHAPE.test(value)) this.add(value);
+    if (CREDENTIAL_NAME.test(name) || TOKEN_SHAPE.test(value)) this.add(value);
     this.#lookWithin(value);
   }
 
@@ -45,7 +44,7 @@ export class Secrets {
 
   #learnArgument(arg: string, previous: string): void {
     const [, name = /^-[\w-]+$/.test(previous) ? previous : "", value = arg] = /^([\w-]+)[=:] *(.+)$/.exec(arg) ?? [];
-    if (SECRET_NAME.test(name) && !value.startsWith("-")) this.add(value);
+    if (CREDENTIAL_NAME.test(name) && !value.startsWith("-")) this.add(value);
     this.#lookWithin(arg);
   }
 

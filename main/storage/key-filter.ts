@@ -1,11 +1,11 @@
 import { HIDDEN } from "../protocol/methods/settings.ts";
 import { isObject, mapScalars } from "../protocol/settings/fields.ts";
 import { type Settings, settingsRoot } from "../protocol/settings/index.ts";
+import { CREDENTIAL_FIELD } from "../system/credential-names.ts";
 import { hashOf } from "../system/hash.ts";
 
 /** Anything shorter is a placeholder such as `ollama`, and would match ordinary text. */
 const SHORTEST_KEY = 12;
-const CREDENTIAL = /auth|key|token|secret|password/i;
 
 /** Keeps the user's keys out of what tools return. */
 export class KeyFilter {
@@ -65,7 +65,8 @@ function writtenKeys(settings: Settings): string[] {
   const keys: string[] = [];
   keysBySettings.set(settings, keys);
   mapScalars(settingsRoot, settings, (value, { secret, path }) => {
-    if (!secret || typeof value !== "string" || value.includes("${") || !CREDENTIAL.test(path.at(-1) ?? "")) return;
+    if (!secret || typeof value !== "string" || value.includes("${") || !CREDENTIAL_FIELD.test(path.at(-1) ?? ""))
+      return;
     keys.push(value.replace(/^(Bearer|Basic) /i, "").trim());
   });
   return keys;
@@ -76,6 +77,6 @@ export function hideKeysInAddress(address: string): string {
   return address
     .replace(/(?<=\/\/)[^/@]+(?=@)/, HIDDEN)
     .replace(/([?&]([^=&?]+)=)(?!\$\{)[^&]+/g, (whole, start, name) =>
-      CREDENTIAL.test(name) ? start + HIDDEN : whole,
+      CREDENTIAL_FIELD.test(name) ? start + HIDDEN : whole,
     );
 }
