@@ -19,8 +19,8 @@ export interface Merged {
 /** Makes in `current` the changes that lead from `base` to `wanted`. Lines are compared and copied as bytes. */
 export async function merge(base: Buffer, current: Buffer, wanted: Buffer): Promise<Merged> {
   const [from, ours, theirs] = await Promise.all([base, current, wanted].map(linesOf));
-  // UTF-16 has a two-byte mark, and its lines do not mix with those of any other encoding.
-  const wide = new Set([from, ours, theirs].map((side) => (side?.bom.length === 2 ? side.bom.toString("hex") : "")));
+  // The lines of UTF-16 or UTF-32 do not mix with those of any other encoding.
+  const wide = new Set([from, ours, theirs].map((side) => side?.file.encoding.name.match(/^UTF-(16|32).*/)?.[0]));
   if (!from || !ours || !theirs || wide.size > 1) return { bytes: wanted, overlaps: true };
 
   const [kept, made] = await Promise.all([editsOf(from, ours), editsOf(from, theirs)]);

@@ -46,7 +46,11 @@ export async function detectEncoding(bytes: Buffer): Promise<Encoding | undefine
     const bom = Buffer.from(iconv.encode("\uFEFF", name));
     if (startsWith(bytes, bom)) return codec(name, bom);
   }
-  if (hasNul) return undefined;
+  if (hasNul) {
+    const probe = bytes.subarray(0, Math.min(bytes.length & ~1, BINARY_PROBE_BYTES));
+    const name = ["UTF-16LE", "UTF-16BE"].find((each) => isLatinText(iconv.decode(probe, each)));
+    return name ? codec(name, NO_BOM) : undefined;
+  }
   const sample = sampleOf(bytes);
   const guesses = sample.filter((byte) => byte > 0x7f).length < MIN_TELLING_BYTES ? [] : chardet.analyse(sample);
   const guess = guesses.find(({ name, confidence }) => confidence >= MIN_CONFIDENCE && iconv.encodingExists(name));
@@ -67,6 +71,12 @@ export function decodeWhole(encoding: Encoding, bytes: Buffer): string {
 /** UTF-8, with a BOM if these bytes have one. */
 export function utf8Of(bytes: Buffer): Encoding {
   return startsWith(bytes, UTF8_BOM) ? { ...UTF8, bom: UTF8_BOM } : UTF8;
+}
+
+/** What tells UTF-16 without a BOM from binary data: lines that are mostly ASCII, and no control character. */
+function isLatinText(text: string): boolean {
+  const isMostlyAscii = text.replace(/[\s -~]/g, "").length < text.length / 4;
+  return isMostlyAscii && text.includes("\n") && !/[^\P{Cc}\t\r\n]/u.test(text);
 }
 
 function startsWith(bytes: Buffer, prefix: Buffer): boolean {

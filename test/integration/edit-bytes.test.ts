@@ -125,3 +125,14 @@ test("replacements on neighbouring lines show as one block, and each line keeps 
   await tools.run(plan);
   expect(tools.onDisk("f")).toBe("b1\r\nb2\nb3");
 });
+
+test.each(["UTF-16LE", "UTF-16BE"])("%s without a BOM is edited as it is, and numbers stay binary", async (name) => {
+  const encoded = (text) =>
+    name === "UTF-16LE" ? Buffer.from(text, "utf16le") : Buffer.from(text, "utf16le").swap16();
+  const numbers = encoded(String.fromCharCode(...Array(120).keys()));
+  const { read, call, onDisk } = fileTools({ "a.txt": encoded("one\r\ncrème\r\n"), numbers });
+  expect(await read("a.txt")).toContain(`2:crème\n(Read as ${name};`);
+  await call("replace", { path: "a.txt", old: "one", new: "two" });
+  expect(onDisk("a.txt")).toBe(encoded("two\r\ncrème\r\n").toString("latin1"));
+  await expect(read("numbers")).rejects.toThrow("binary file");
+});
