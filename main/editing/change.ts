@@ -15,6 +15,8 @@ export interface Workspace {
   /** The folder that holds the record of each write while it is under way. */
   journal: string;
   limits(): Limits;
+  /** The files that may have been meant by one that does not exist. */
+  namesakes(missing: Target): Promise<string[]>;
   /** Stands around each write, to save what undo needs. */
   record?(writes: readonly FileWrite[], perform: () => Promise<void>): Promise<void>;
 }
@@ -58,6 +60,12 @@ export async function openFile({ project, snapshots }: Workspace, spelling: stri
   const { path, name } = targetOf(project, spelling);
   assertWritable(path, name);
   return { path, name, spellings: [spelling], before: await snapshots.load(path, name) };
+}
+
+export async function missingFile(workspace: Workspace, target: Target, advice?: string): Promise<Error> {
+  const names = await workspace.namesakes(target);
+  const guess = names.length > 0 && `Did you mean ${names.join(" or ")}?`;
+  return new Error([`${target.name} does not exist.`, guess, advice].filter(Boolean).join(" "));
 }
 
 /** `wanted` is in order and without overlaps. */

@@ -4,6 +4,7 @@ import {
   changesNothing,
   EMPTY_FILE,
   type FileChange,
+  missingFile,
   type OpenFile,
   openFile,
   QuotingRefusal,
@@ -26,6 +27,9 @@ export async function planPatch(workspace: Workspace, input: string) {
   const { sections, warnings } = parsePatch(input);
   const changes: FileChange[] = [];
   for (const { file, parts } of await groupByFile(workspace, sections)) {
+    if (!file.before && parts.some(({ tag }) => tag)) {
+      throw await missingFile(workspace, file, `To create it, use write, or the header [${file.name}] with "BOF:".`);
+    }
     const blocks = parts.flatMap((section) => placeSection(workspace, file, section, warnings));
     changes.push(await changeOf(file, toSplices(file, blocks)));
   }
@@ -57,10 +61,9 @@ function placeSection(
   { tag, blocks }: Section,
   warnings: string[],
 ): PatchBlock[] {
-  if (!tag) return blocks;
   const { snapshots } = workspace;
   const { before: live, name } = file;
-  if (!live) throw new Error(`${name} does not exist. To create it, use write, or the header [${name}] with "BOF:".`);
+  if (!tag || !live) return blocks;
   const view = snapshots.resolve(file.path, tag, name);
   const isCurrent = view.hash === live.hash;
   assertShown(name, view, (isCurrent ? live : snapshots.textOf(view))?.lineCount, blocks);

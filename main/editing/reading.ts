@@ -2,11 +2,11 @@ import { lstatSync, readlinkSync } from "node:fs";
 import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { count } from "../protocol/text.ts";
+import { missingFile, type Workspace } from "./change.ts";
 import { MAX_EDIT_BYTES, modeOf, statFile, TOO_LARGE } from "./disk.ts";
 import { UTF8 } from "./encoding.ts";
 import { header, type Limits, Page, UNMARKED } from "./page.ts";
 import { firstGap, type Range } from "./ranges.ts";
-import type { SnapshotStore } from "./snapshots.ts";
 import { decodedChunks, streamLines } from "./stream-lines.ts";
 import type { TextFile } from "./text-file.ts";
 import { fillPage, type Target } from "./view.ts";
@@ -26,11 +26,12 @@ export interface Reading {
   detail: string;
 }
 
-export async function readText(request: ReadRequest, snapshots: SnapshotStore): Promise<Reading> {
+export async function readText(request: ReadRequest, workspace: Workspace): Promise<Reading> {
+  const { snapshots } = workspace;
   const { path, name } = request;
   if ((statFile(path, name)?.size ?? 0) > MAX_EDIT_BYTES) return readStreamed(request, `${name}: ${TOO_LARGE}`);
   const file = await snapshots.load(path, name);
-  if (!file) throw new Error(`${name} does not exist.`);
+  if (!file) throw await missingFile(workspace, request);
   const page = pageFor(request);
   fillPage(page, file, boundedRanges(request));
   const notes = pagingNotes(request, page, file.lineCount);

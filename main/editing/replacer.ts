@@ -1,5 +1,13 @@
 import { messageOf } from "../protocol/errors.ts";
-import { changeOf, type FileChange, type OpenFile, openFile, QuotingRefusal, type Workspace } from "./change.ts";
+import {
+  changeOf,
+  type FileChange,
+  missingFile,
+  type OpenFile,
+  openFile,
+  QuotingRefusal,
+  type Workspace,
+} from "./change.ts";
 import { MAX_EDIT_BYTES, TOO_LARGE } from "./disk.ts";
 import { nearestLines, visibleWhitespace } from "./nearest.ts";
 import { lineRange, type Range } from "./ranges.ts";
@@ -25,7 +33,7 @@ export async function planReplacement(workspace: Workspace, call: Replacement): 
   if (old === "") throw new Error("The old text is empty. To create a file, use write.");
   if (old === fresh) throw new Error("The old and the new text are the same.");
   const { before, ...file } = await openFile(workspace, call.path);
-  if (!before) throw new Error(`${file.name} does not exist. To create it, use write.`);
+  if (!before) throw await missingFile(workspace, file, "To create it, use write.");
   try {
     return await replaceIn(workspace, { ...file, before }, { ...call, old, new: fresh });
   } catch (error) {

@@ -23,11 +23,14 @@ export function createFileToolkit(
   const journal = join(home, "writes");
   for (const notice of recoverWrites(journal)) scope.notify("warning", notice, true);
   const snapshots = new SnapshotStore(join(scope.directory, "tags.jsonl"));
+  const realHome = realPath(process.cwd(), home);
   const workspace: Workspace = {
     project: scope.project,
     snapshots,
     journal,
     record,
+    namesakes: async (missing) =>
+      (await import("../search/namesakes.ts")).namesakesOf(missing, scope.project, realHome),
     limits: () => limitsOf(scope.settings()),
   };
   const skills = new Skills(scope.project, home);
@@ -49,7 +52,7 @@ export function createFileToolkit(
       const { mode } = scope.settings().edit;
       return [
         read,
-        searchTool(workspace, scope.artifacts, realPath(process.cwd(), home)),
+        searchTool(workspace, scope.artifacts, realHome),
         findTool(workspace),
         writeTool(workspace),
         ...(mode === "replace" ? [] : [editTool(workspace)]),

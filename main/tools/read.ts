@@ -56,7 +56,7 @@ export function readTool(
 async function read(workspace: Workspace, request: ReadRequest, takesImages: boolean): Promise<Reading & ToolOutput> {
   if (isFolder(request.path)) return readFolder(request);
   const image = isImagePath(request.path) ? await readImage(request) : undefined;
-  if (!image) return readText(request, workspace.snapshots);
+  if (!image) return readText(request, workspace);
   const { detail, ...picture } = image;
   if (!takesImages) return { detail, text: `${request.name}: ${detail}. This model cannot see images.` };
   return { detail, text: `${request.name}: ${detail}`, images: [picture] };

@@ -84,3 +84,15 @@ test("reads the end of a file of over 2 GiB in flat memory", async () => {
   expect(await tools.read("huge:5001-5002")).toMatch(/too large to edit\)\n5001:.{768}…\n5002:last\n/);
   expect((process.resourceUsage().maxRSS - before) / 1024).toBeLessThan(200);
 });
+
+test("a missing file's namesakes are suggested, but no secret or ignored one", async () => {
+  const names = ["src/App.ts", "lib/app.ts", "out/app.ts", "api/.env", ".aws/config"];
+  const { read, edit, call } = fileTools({
+    ...Object.fromEntries(names.map((name) => [name, "a"])),
+    ".gitignore": "out",
+  });
+  await expect(read("app.ts")).rejects.toThrow("app.ts does not exist. Did you mean lib/app.ts or src/App.ts?");
+  await expect(edit("[lib/APP.ts#ABC]", "1:-")).rejects.toThrow("Did you mean lib/app.ts? To create it");
+  await expect(call("replace", { path: "SRC/app.ts", old: "a", new: "b" })).rejects.toThrow("mean src/App.ts?");
+  for (const path of [".env", "config", "../app.ts"]) await expect(read(path)).rejects.toThrow(/does not exist\.$/);
+});
