@@ -58,6 +58,11 @@ describe("JavaScript", () => {
     for (const [code, expected] of cells) expect(await text(code), code).toEqual(expected);
   });
 
+  test("imports TypeScript that names its neighbours as .js", async () => {
+    const files = { "a.ts": 'export { two } from "./b.js";', "b.ts": "export const two: number = 2;" };
+    expect(await cellsIn("js", { files }).text('(await import("./a.ts")).two')).toBe("2");
+  });
+
   test("resolves require and import from the project", async () => {
     const files = {
       "node_modules/old/index.js": "module.exports = 1",

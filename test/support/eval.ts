@@ -9,7 +9,7 @@ import { removeFolder, tempFolder } from "./folders.ts";
 export function openKernels({ files = {}, variables = {}, settings = {} } = {}) {
   const project = tempFolder(files);
   const home = tempFolder();
-  const environment = { PATH: `/usr/bin:/bin:${process.env.PATH}`, HOME: home, LANG: "C.UTF-8", ...variables };
+  const environment = { PATH: process.env.PATH, HOME: home, LANG: "C.UTF-8", ...variables };
   const context = { home, environment, interactive: false, announce() {} };
   const processes = createProcesses(context, () => ["PROVIDER_KEY"]);
   const { methods, toolkit } = createEval(context, processes);

@@ -1,8 +1,8 @@
 // The JavaScript kernel, started as a process. docs/eval.md describes the protocol that it speaks.
 import childProcess from "node:child_process";
 import { once } from "node:events";
-import { writeFileSync } from "node:fs";
-import { createRequire, syncBuiltinESMExports } from "node:module";
+import { existsSync, writeFileSync } from "node:fs";
+import { createRequire, registerHooks, syncBuiltinESMExports } from "node:module";
 import { join } from "node:path";
 import { Worker } from "node:worker_threads";
 import { quote } from "../../shell/script.ts";
@@ -34,6 +34,17 @@ function stopAfterBlockingCalls(unheard: Int32Array): void {
   syncBuiltinESMExports();
 }
 
+/** TypeScript names `a.ts` as `./a.js`, which Node does not follow. */
+function followTypeScriptSpecifiers(): void {
+  registerHooks({
+    resolve(specifier, context, next) {
+      const isFromTypeScript = /^\.\.?\/.*\.[cm]?js$/.test(specifier) && /\.[cm]?ts$/.test(context.parentURL ?? "");
+      const isSource = isFromTypeScript && !existsSync(new URL(specifier, context.parentURL));
+      return next(isSource ? specifier.replace(/js$/, "ts") : specifier, context);
+    },
+  });
+}
+
 const [, scratchFolder = ""] = process.argv.splice(1);
 delete process.env.ELECTRON_RUN_AS_NODE;
 if (process.versions.electron && process.platform !== "win32") standInForNode(scratchFolder);
@@ -45,6 +56,7 @@ const listener = new Worker(new URL("kernel-listener.worker.js", import.meta.url
 listener.on("exit", () => process.exit());
 const [mark] = await once(listener, "message");
 
+followTypeScriptSpecifiers();
 const project = process.cwd();
 const send = sender(mark);
 const cells = new Cells(project, send);
