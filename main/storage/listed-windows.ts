@@ -19,7 +19,9 @@ export class ListedWindows {
     const listed = models.flatMap(({ id, contextWindow }) =>
       contextWindow ? [[`${provider}/${id}`, contextWindow]] : [],
     );
-    if (listed.length > 0) await this.#file.update((known) => ({ ...known, ...Object.fromEntries(listed) }));
+    if (listed.length === 0) return models;
+    // The list is of use even if its sizes cannot be kept.
+    await this.#file.update((known) => ({ ...known, ...Object.fromEntries(listed) })).catch(() => {});
     return models;
   }
 }
