@@ -1,6 +1,7 @@
 import { visibleIn } from "../protocol/context-use.ts";
 import type { Entry, EntryOf } from "../protocol/entries.ts";
 import type { ContentPart, ReplyPart, ToolCall, UserPart } from "../protocol/messages.ts";
+import { noticeForModel } from "../protocol/notices.ts";
 import { textOf } from "../protocol/text.ts";
 import type { ModelMessage, ToolResult } from "../providers/provider.ts";
 import { workInHand } from "./work-in-hand.ts";
@@ -60,7 +61,8 @@ function userSide(entry: Entry, { takesImages, system }: EntryOf<"setup">): Mode
   if (entry.type === "context") {
     return system.includes(entry.whileSystemHas ?? "") ? [framed(entry.source, `\n${entry.text}\n`)] : [];
   }
-  return entry.type === "notice" && entry.forModel ? [notice(entry.text)] : [];
+  const told = noticeForModel(entry);
+  return told ? [notice(told)] : [];
 }
 
 function notice(text: string): ModelMessage {

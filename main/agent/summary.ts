@@ -3,6 +3,7 @@ import { CHARACTERS_PER_TOKEN } from "../protocol/context-use.ts";
 import type { Retry } from "../protocol/conversation.ts";
 import type { Entry } from "../protocol/entries.ts";
 import type { ReplyPart, Usage } from "../protocol/messages.ts";
+import { noticeForModel } from "../protocol/notices.ts";
 import { addUsage } from "../protocol/spending.ts";
 import { textOf, wordsOf } from "../protocol/text.ts";
 import { isOverflow, type Model } from "../providers/provider.ts";
@@ -72,7 +73,8 @@ function narrate(entry: Entry): string[] {
   if (entry.type === "assistant") return entry.stop === "failed" ? [] : entry.parts.flatMap(narratePart);
   if (entry.type === "result")
     return [`[Result: ${entry.status}] ${shortened(textOf(entry.content), LONGEST_TOOL_TEXT)}`];
-  return entry.type === "notice" && entry.forModel ? [`[Belay] ${entry.text}`] : [];
+  const told = noticeForModel(entry);
+  return told ? [`[Belay] ${told}`] : [];
 }
 
 function narratePart(part: ReplyPart): string[] {

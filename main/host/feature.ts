@@ -41,8 +41,8 @@ export interface ToolScope {
   trusted(): boolean;
   /** The settings in force for this project, as they are now. */
   settings(): Settings;
-  /** Shows a line in the conversation; with `forModel`, the model reads it at its next step. */
-  notify(level: "info" | "warning", text: string, forModel?: boolean): void;
+  /** Shows a line in the conversation; with `forModel`, the model reads it, or that text, at its next step. */
+  notify(level: "info" | "warning", text: string, forModel?: boolean | string): void;
 }
 
 /** Starts delivering a topic's events. None may reach `emit` that the returned snapshot already holds. */

@@ -4,6 +4,7 @@ import { CommitOutput } from "../git/run-commit.ts";
 import { UsageError } from "../protocol/errors.ts";
 import type { gitMethods, UncommittedList } from "../protocol/methods/git.ts";
 import type { Handlers, MethodName } from "../protocol/methods/index.ts";
+import { userDid } from "../protocol/notices.ts";
 import type { Model } from "../providers/provider.ts";
 import { KeyFilter } from "../storage/key-filter.ts";
 import { projectPath } from "../storage/projects.ts";
@@ -39,8 +40,9 @@ export function createGit(
     }, PROGRESS_MS);
   }
 
-  async function tell(id: string | null | undefined, text: string): Promise<void> {
-    if (id) (await use(id)).scope.notify("info", text, true);
+  async function tell(id: string | null | undefined, deed: string): Promise<void> {
+    const { text, forModel } = userDid(deed);
+    if (id) (await use(id)).scope.notify("info", text, forModel);
   }
 
   async function placeOf(project: string): Promise<GitPlace> {
@@ -95,13 +97,13 @@ export function createGit(
       const line = await gitJob("revert", await placeOf(project), home, path, version, hunk).finally(filesChanged);
       await tell(
         conversationId,
-        `The user reverted ${line ? `the change near line ${line}` : "the uncommitted changes"} in ${path}.`,
+        `reverted ${line ? `the change near line ${line}` : "the uncommitted changes"} in ${path}`,
       );
     },
     "git.discarded": ({ project }) => gitJob("discarded", projectPath(project), home),
     async "git.restore"({ project, conversationId, id }) {
       const path = await gitJob("restore", await placeOf(project), home, id).finally(filesChanged);
-      await tell(conversationId, `The user put back what they had reverted in ${path}.`);
+      await tell(conversationId, `put back what had been reverted in ${path}`);
     },
     "git.draftMessage": ({ project, picks, model }) =>
       attempt(project, async (begun) => {
@@ -110,8 +112,13 @@ export function createGit(
         if (!ref) throw new UsageError("No model is set up to draft a message. Pick one, or write it yourself.");
         return (await import("./commit.ts")).draftMessage(begun, picks, await resolveModel(ref));
       }),
-    "git.commit": ({ project, ...wanted }) =>
-      attempt(project, async (begun) => (await import("./commit.ts")).commit(begun, wanted)),
+    async "git.commit"({ project, conversationId, ...wanted }) {
+      const outcome = await attempt(project, async (begun) => (await import("./commit.ts")).commit(begun, wanted));
+      if (outcome.kind !== "committed") return outcome;
+      // The commit stands even if the conversation was deleted while a hook ran.
+      await tell(conversationId, `made commit ${outcome.hash}, "${outcome.subject}"`).catch(() => {});
+      return outcome;
+    },
     "git.progress": ({ project }) => attempts.get(project)?.output.text ?? null,
     "git.cancel": ({ project }) => cancel(project),
   };

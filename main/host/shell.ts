@@ -3,11 +3,13 @@ import { OutputSink } from "../output/sink.ts";
 import { Environment, hasBarePath } from "../processes/environment.ts";
 import { projectPython } from "../processes/kernels/interpreters.ts";
 import { Ledger } from "../processes/ledger.ts";
+import { JobMark } from "../processes/shell/job-mark.ts";
 import { type JobOwner, Jobs } from "../processes/shell/jobs.ts";
 import { ShellSession } from "../processes/shell/session.ts";
 import type { Terminals } from "../processes/terminals/terminals.ts";
 import type { Handlers } from "../protocol/methods/index.ts";
 import type { jobMethods } from "../protocol/methods/jobs.ts";
+import { userDid } from "../protocol/notices.ts";
 import { worktreeVariables } from "../storage/worktrees.ts";
 import { displayPath } from "../system/real-path.ts";
 import { bashTool } from "../tools/bash.ts";
@@ -36,9 +38,14 @@ export function createProcesses(context: HostContext, keyVariables: () => string
 
 /** By then the turn's first request is on its way, and the shell starts while the model thinks. */
 const WARM_DELAY_MS = 20;
+const JOBS_ENDED = "The jobs that were running have ended, because Belay or this conversation was closed.";
 
 export function createShell(context: HostContext, { ledger, environment }: Processes, terminals: Terminals) {
-  const jobs = new Jobs(() => context.announce({ type: "stale", method: "jobs.list" }));
+  const marks = new Map<string, JobMark>();
+  const jobs = new Jobs(() => {
+    for (const [conversationId, mark] of marks) mark.set(hasJobs(conversationId));
+    context.announce({ type: "stale", method: "jobs.list" });
+  });
 
   const methods: Handlers<keyof typeof jobMethods> = {
     "jobs.list": ({ conversationId }) => jobs.list(conversationId).map((job) => job.summary),
@@ -58,13 +65,16 @@ export function createShell(context: HostContext, { ledger, environment }: Proce
       terminals: context.interactive ? terminals : undefined,
       onNotice: (text) => scope.notify("warning", text),
     });
+    const mark = new JobMark(scope.directory);
+    marks.set(conversationId, mark);
     const closing = new AbortController();
     const owner: JobOwner = {
       conversationId,
       project,
       onExit: (job) => scope.notify("info", `${job.describe()}.`, true),
       rerun({ id, execution: { request } }) {
-        scope.notify("info", `The user restarted job ${id}.`, true);
+        const { text, forModel } = userDid(`restarted job ${id}`);
+        scope.notify("info", text, forModel);
         const options = { background: true, signal: closing.signal };
         return session.start(request.command, session.folderFor(request.cwd), newSink(), options);
       },
@@ -77,9 +87,14 @@ export function createShell(context: HostContext, { ledger, environment }: Proce
       forUser: [bashTool({ ...shell, intercepts: () => false })],
       tools: () => tools,
       instructions: () => pythonAdvice(project),
-      beforeTurn: () => void setTimeout(() => session.warm(), WARM_DELAY_MS).unref(),
+      beforeTurn(turn) {
+        if (mark.takeLeftOver()) turn.append({ type: "notice", level: "info", text: JOBS_ENDED, forModel: true });
+        setTimeout(() => session.warm(), WARM_DELAY_MS).unref();
+      },
       rest: () => session.rest(),
       close() {
+        // The mark stays on disk for the next turn to find.
+        marks.delete(conversationId);
         closing.abort();
         session.close();
         return jobs.removeAll(owner);

@@ -8,6 +8,7 @@ import { UsageError } from "../protocol/errors.ts";
 import type { changeMethods } from "../protocol/methods/changes.ts";
 import type { Handlers } from "../protocol/methods/index.ts";
 import type { undoMethods } from "../protocol/methods/undo.ts";
+import { userDid } from "../protocol/notices.ts";
 import { historyFile } from "./change-files.ts";
 import type { Recording, RecordingParts } from "./recording.ts";
 import type { Session } from "./session.ts";
@@ -38,7 +39,7 @@ export function createUndo(
   /** Works between turns, then tells the user and the model what `work` says. */
   async function act(
     id: string,
-    work: (subject: Subject, transcript: Transcript) => Promise<{ text: string; forModel: boolean }>,
+    work: (subject: Subject, transcript: Transcript) => Promise<{ text: string; forModel: boolean | string }>,
   ) {
     const session = await use(id);
     let said = "";
@@ -100,10 +101,7 @@ export function createUndo(
     "changes.list": ({ id, scope }) => look(id, (subject) => inWorker("listChanges", home, subject, scope)),
     "changes.diff": ({ id, scope, path }) => look(id, (subject) => inWorker("changeDiff", home, subject, scope, path)),
     async "changes.revert"({ id, ...revert }) {
-      await act(id, async (subject) => ({
-        text: `The user reverted ${await inWorker("revertChange", home, subject, revert)}.`,
-        forModel: true,
-      }));
+      await act(id, async (subject) => userDid(`reverted ${await inWorker("revertChange", home, subject, revert)}`));
     },
     "changes.evidence": ({ id }) =>
       look(id, ({ history }, { scope }) => inWorker("evidenceOf", home, recording.siteOf(scope), history)),

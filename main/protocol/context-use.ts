@@ -1,5 +1,6 @@
 import type { Entry, EntryOf } from "./entries.ts";
 import type { ReplyPart, UserPart } from "./messages.ts";
+import { noticeForModel } from "./notices.ts";
 import { tokensOf } from "./spending.ts";
 
 export const CHARACTERS_PER_TOKEN = 4;
@@ -69,7 +70,8 @@ export function sizeOfAll(entries: readonly Entry[]): number {
 
 /** Estimated tokens that an entry adds to the messages of a request. */
 export function sizeOf(entry: Entry): number {
-  if (entry.type === "context" || (entry.type === "notice" && entry.forModel)) return estimate(entry.text);
+  if (entry.type === "context") return estimate(entry.text);
+  if (entry.type === "notice") return estimate(noticeForModel(entry) ?? "");
   const parts: (UserPart | ReplyPart)[] = "content" in entry ? entry.content : "parts" in entry ? entry.parts : [];
   return parts.reduce((sum, part) => sum + sizeOfPart(part), 0);
 }

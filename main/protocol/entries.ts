@@ -85,8 +85,8 @@ const noticeEntry = z.object({
   type: z.literal("notice"),
   level: z.enum(["info", "warning", "error"]),
   text: z.string(),
-  /** Whether the model is told too. */
-  forModel: z.boolean().optional(),
+  /** Whether the model is told too, or what it is told in place of `text`. */
+  forModel: z.union([z.boolean(), z.string()]).optional(),
 });
 
 /** Background that Belay hands the model, such as recalled memories. The user sees it folded under `title`. */

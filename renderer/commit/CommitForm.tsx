@@ -28,7 +28,7 @@ interface CommitFormProps {
 }
 
 export function CommitForm({ target, picks, model, concluding, focusRequests, onClose }: CommitFormProps) {
-  const { project } = target;
+  const { project, conversationId } = target;
   const draft = messageIn(project);
   const message = useStore(draft);
   const box = useRef<HTMLTextAreaElement>(null);
@@ -53,7 +53,8 @@ export function CommitForm({ target, picks, model, concluding, focusRequests, on
 
   async function commit(accepted: string[] = []) {
     reset();
-    const result = await committing.mutateAsync({ project, picks: picked, message, accepted }).catch(() => undefined);
+    const wanted = { project, conversationId, picks: picked, message, accepted };
+    const result = await committing.mutateAsync(wanted).catch(() => undefined);
     if (result?.kind !== "committed") return;
     draft.set("");
     picks.clear();

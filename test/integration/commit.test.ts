@@ -182,3 +182,14 @@ test("a draft is written by the small model from the picks and the log, without 
   for (const unwanted of ["new 38", "private-", KEY]) expect(sent).not.toContain(unwanted);
   expect(readFileSync(join(project, ".git/index"))).toEqual(index);
 });
+
+test("the model is told of a commit, and the user is not spoken of as a third person", async () => {
+  const { write, commit, conversation, model } = await reviewing(repositoryWith({ "a.txt": "a\n" }), {
+    script: ["Ok."],
+  });
+  write({ "a.txt": "b\n" });
+  const { hash } = await commit({ "a.txt": "all" }, { conversationId: conversation.id });
+  await conversation.turn("Go on");
+  expect(conversation.entries("notice")).toMatchObject([{ text: `You made commit ${hash}, "Change it".` }]);
+  expect(JSON.stringify(model.requests[0].body)).toContain(`The user made commit ${hash}`);
+});

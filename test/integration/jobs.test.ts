@@ -2,12 +2,12 @@ import { spawn } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { Ledger } from "../../main/processes/ledger.ts";
 import { identityOf } from "../../main/system/process-identity.ts";
 import { startCli } from "../support/cli.ts";
 import { removeFolder, tempFolder } from "../support/folders.ts";
-import { startConversation } from "../support/host.ts";
+import { follow, startConversation, startHost } from "../support/host.ts";
 import { eventually, isAlive, openShellForTest as open, pidIn, STUBBORN } from "../support/shell-checks.ts";
 
 describe("jobs", () => {
@@ -34,6 +34,36 @@ describe("jobs", () => {
     await bash("touch go");
     expect((await job({ action: "wait", id: "1" })).text).toMatch(/^alive\n/);
     expect((await job({ action: "list" })).text).toMatch(/^Job 1 .* exited with code 0$/);
+  });
+
+  test("a job's last output is kept however late the terminal passes it on", async () => {
+    const { bash, job, processes, project } = open();
+    const track = vi.spyOn(processes.ledger, "track");
+    await bash("(until [ -e go ]; do sleep 0.05; done; echo last words) & echo $! >child.pid");
+    const terminal = track.mock.results[0].value.child;
+    const pid = await pidIn(project);
+    terminal.pause();
+    writeFileSync(join(project, "go"), "");
+    await eventually(() => isAlive(pid)).toBe(false);
+    expect((await job({ action: "wait", id: "1", timeout: 1 })).text).toContain("is running");
+    terminal.resume();
+    expect((await job({ action: "wait", id: "1" })).text).toMatch(/^last words\n.*exited with code 0/s);
+  });
+
+  test.each([
+    ["sleep 40", 1],
+    ["true", 0],
+  ])("after a restart, the model hears once of a job that was still running: %s", async (command, times) => {
+    const script = [{ calls: [{ name: "bash", input: { command: `${command} &` } }] }, "Up.", "Two.", "Three."];
+    const { conversation, host, home, model } = await startConversation({ script, approvalMode: "auto" });
+    await conversation.turn("one");
+    await host.close();
+    const resumed = await follow(startHost(home), conversation.id);
+    await resumed.turn("two");
+    await resumed.turn("three");
+    for (const { body } of model.requests.slice(-2)) {
+      expect(JSON.stringify(body).split("jobs that were running have ended")).toHaveLength(times + 1);
+    }
   });
 
   test("a server has a URL, takes input, gives only new lines and is not started twice", async () => {
@@ -63,7 +93,7 @@ describe("jobs", () => {
     await eventually(() => methods["jobs.list"]({})).toMatchObject([{ id: "1", url: "http://localhost:1/" }]);
     await eventually(() => isAlive(pid)).toBe(false);
     expect(readFileSync(join(project, "web/runs"), "utf8")).toBe("started\nstarted\n");
-    expect(notices).toEqual(["The user restarted job 1."]);
+    expect(notices).toEqual(["You restarted job 1."]);
     await expect(job({ action: "read" })).rejects.toThrow(/needs the id.*Job 1 .* is running/s);
   });
 

@@ -197,7 +197,10 @@ test("the model is told where a reverted hunk was", async () => {
   await ask("git.revert", { ...(await shown("a.txt")), hunk: 1, conversationId: conversation.id });
   await conversation.until(() => conversation.entries("notice").length > 0);
   expect(conversation.entries("notice")).toMatchObject([
-    { text: "The user reverted the change near line 22 in a.txt.", forModel: true },
+    {
+      text: "You reverted the change near line 22 in a.txt.",
+      forModel: "The user reverted the change near line 22 in a.txt.",
+    },
   ]);
 });
 

@@ -58,7 +58,11 @@ export const gitMethods = {
   /** `model` writes it when no model has the `smol` role. */
   "git.draftMessage": returning<string>().takes(picked.extend({ model: modelRef.optional() })),
   "git.commit": returning<CommitOutcome>().takes(
-    picked.extend({ message: z.string().regex(/\S/, "Write a message"), accepted: z.array(z.string()).default([]) }),
+    picked.extend({
+      ...told.shape,
+      message: z.string().regex(/\S/, "Write a message"),
+      accepted: z.array(z.string()).default([]),
+    }),
   ),
   /** What the commit under way has printed so far. Null when there is none. */
   "git.progress": returning<string | null>().takes(project),
