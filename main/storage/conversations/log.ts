@@ -1,8 +1,6 @@
 import { randomBytes } from "node:crypto";
-import { closeSync, fsync, ftruncateSync, openSync, statSync, writeFileSync } from "node:fs";
-import { readFile } from "node:fs/promises";
+import { closeSync, createReadStream, fsync, ftruncateSync, openSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { setImmediate as yieldToEvents } from "node:timers/promises";
 import { promisify } from "node:util";
 import {
   type Entry,
@@ -21,7 +19,7 @@ export const LOG_FILE = "log.jsonl";
 export const BUSY_ELSEWHERE = "Another Belay process is working in this conversation. Wait for it to finish.";
 
 const NEWLINE = 0x0a;
-/** Parsing pauses this often, so that a long log does not stall the process. */
+/** So much is read and parsed at a time, so that a long log does not stall the process. */
 const SLICE_BYTES = 256 * 1024;
 
 export interface LogContents {
@@ -51,14 +49,14 @@ export class ConversationLog {
 
   /** With `leafId`, the branch that ends there. */
   async read(leafId?: string): Promise<LogContents> {
-    const bytes = await readFile(this.#path);
-    const contents = await parseLog(bytes, leafId);
-    if (contents.header && contents.header.version > LOG_VERSION) {
+    const { header, entries, damagedLines, size, endsInNewline } = await parseLog(this.#path);
+    if (header && header.version > LOG_VERSION) {
       throw new Error("A newer Belay wrote this conversation. Update Belay to open it.");
     }
-    this.#size = bytes.length;
-    this.#endsInNewline = bytes.length === 0 || bytes.at(-1) === NEWLINE;
-    return contents;
+    const branch = branchTo(entries, leafId);
+    this.#size = size;
+    this.#endsInNewline = endsInNewline;
+    return { header, branch, damagedLines };
   }
 
   /** Whether another process has appended since this one last read or wrote. */
@@ -111,25 +109,40 @@ export function placeEntry<Draft extends NewEntry>(draft: Draft, parentId: strin
   return { id: randomBytes(6).toString("hex"), parentId, at: Date.now(), ...draft };
 }
 
-async function parseLog(bytes: Buffer, leafId?: string): Promise<LogContents> {
+async function parseLog(path: string) {
   const entries: Entry[] = [];
   const damagedLines: number[] = [];
   let header: LogHeader | undefined;
-  let nextPause = SLICE_BYTES;
-  for (const { start, end, number } of linesOf(bytes)) {
-    const line = bytes.toString("utf8", start, end);
-    // A crash can leave a run of NUL bytes, with a whole record after it.
-    const hasNul = line.includes("\0");
-    const record = (hasNul ? line.slice(line.lastIndexOf("\0") + 1) : line).trim();
-    const parsed = (number === 1 ? logHeader : entry).safeParse(parseJson(record)).data;
-    if (parsed?.type === "header") header = parsed;
-    else if (parsed) entries.push(parsed);
-    if (hasNul || (!parsed && record !== "")) damagedLines.push(number);
-    if (end < nextPause) continue;
-    nextPause = end + SLICE_BYTES;
-    await yieldToEvents();
+  let number = 0;
+  let size = 0;
+  let endsInNewline = true;
+  for await (const slice of slicesOf(path)) {
+    size += slice.length;
+    endsInNewline = slice.at(-1) === NEWLINE;
+    for (const { start, end } of linesOf(slice)) {
+      number++;
+      const line = slice.toString("utf8", start, end);
+      // A crash can leave a run of NUL bytes, with a whole record after it.
+      const hasNul = line.includes("\0");
+      const record = (hasNul ? line.slice(line.lastIndexOf("\0") + 1) : line).trim();
+      const parsed = (number === 1 ? logHeader : entry).safeParse(parseJson(record)).data;
+      if (parsed?.type === "header") header = parsed;
+      else if (parsed) entries.push(parsed);
+      if (hasNul || (!parsed && record !== "")) damagedLines.push(number);
+    }
   }
-  return { header, branch: branchTo(entries, leafId), damagedLines };
+  return { header, entries, damagedLines, size, endsInNewline };
+}
+
+/** The file in pieces, none of them empty, that end where a line does. */
+async function* slicesOf(path: string): AsyncGenerator<Buffer> {
+  const unfinished: Buffer[] = [];
+  for await (const chunk of createReadStream(path, { highWaterMark: SLICE_BYTES }) as AsyncIterable<Buffer>) {
+    const end = chunk.lastIndexOf(NEWLINE) + 1;
+    if (end > 0) yield Buffer.concat([...unfinished.splice(0), chunk.subarray(0, end)]);
+    if (end < chunk.length) unfinished.push(chunk.subarray(end));
+  }
+  if (unfinished.length > 0) yield Buffer.concat(unfinished);
 }
 
 export function* linesOf(bytes: Buffer): Generator<{ start: number; end: number; number: number }> {
