@@ -48,7 +48,6 @@ export class Desktop {
     this.#run = actionRunner(this.#windows, log, () => this.#quitting.request());
     // Before a window opens, so that it never shows the other theme.
     nativeTheme.themeSource = settings.appearance.theme;
-    installMenu(settings.keys, this.#run);
     connectPages(host, (page) => desktopHandlers(page, this.#windows, this.#run), log);
     announceActivity(this.#activity, () => this.settings.desktop.notifications, this.#reveal);
   }
@@ -56,6 +55,7 @@ export class Desktop {
   /** The window comes first. The tray and the shortcut wait until its page has loaded. */
   async start(launch: Launch): Promise<void> {
     const opening = this.open(launch);
+    installMenu(this.settings.keys, this.#run);
     const page = (this.#windows.main ?? this.#windows.quick)?.window.webContents;
     await new Promise<void>((resolve) => page?.once("did-stop-loading", () => resolve()).once("destroyed", resolve));
     await opening;

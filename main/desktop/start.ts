@@ -9,11 +9,11 @@ import { servePages } from "./pages.ts";
 const launch = z.object({ folders: z.array(z.string()), quick: z.boolean(), quit: z.boolean() });
 
 export function start(home: string, first: Launch): void {
-  const host = createHost({ environment: process.env, interactive: true });
-  const log = new Log(home, host.redact);
-  logFaults(log);
-
   const ready = app.whenReady().then(async () => {
+    // No sooner, so that the login shell, which the host starts at its first pause, comes after the window.
+    const host = createHost({ environment: process.env, interactive: true });
+    const log = new Log(home, host.redact);
+    logFaults(log);
     servePages();
     const desktop = new Desktop(host, (await host.request("settings.get", {})).values, log, home);
     void desktop.start(first);
