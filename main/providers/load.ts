@@ -11,6 +11,7 @@ const ADAPTERS = {
 /** Loads the adapter and its SDK. Makes no connection. */
 export async function loadProvider(endpoint: Endpoint): Promise<Provider> {
   // The SDKs use Node's `fetch` classes. Loaded in one go with them, these would hold up the process too long.
+  await yieldToEvents();
   void globalThis.Response;
   await yieldToEvents();
   const { createProvider } = await ADAPTERS[endpoint.api]();
