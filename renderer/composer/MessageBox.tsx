@@ -3,6 +3,7 @@ import { unfinishedMention } from "../../main/protocol/mentions.ts";
 import type { Queued } from "../../main/protocol/messages.ts";
 import { chordOf, isChordFor } from "../app/chords.ts";
 import { composerFocusRequests, type Selection } from "../app/navigation.ts";
+import { noteKey } from "../host/between-keys.ts";
 import { deferred } from "../ui/deferred.tsx";
 import { hasMod, isComposing } from "../ui/keys.ts";
 import { useStore } from "../ui/store.ts";
@@ -82,6 +83,7 @@ export function MessageBox({ target, folder, text, placeholder, lastQueued, onSe
           setTyped((last) => (last?.caret === currentTarget.selectionStart ? last : undefined))
         }
         onBlur={() => setTyped(undefined)}
+        onKeyDownCapture={noteKey}
         onKeyDown={onKeyDown}
         onPaste={onPaste}
       />

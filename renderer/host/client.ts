@@ -2,6 +2,7 @@ import type { Bridge } from "../../main/protocol/bridge.ts";
 import type { MethodName, Params, Result } from "../../main/protocol/methods/index.ts";
 import { unpackTo } from "../../main/protocol/parcels.ts";
 import type { TopicName, Topics } from "../../main/protocol/topics.ts";
+import { betweenKeys } from "./between-keys.ts";
 
 declare global {
   interface Window {
@@ -23,12 +24,18 @@ interface Subscriber<Name extends TopicName> {
 
 /** Returns the function that ends the subscription. */
 export function subscribe<Name extends TopicName>(topic: Name, id: string, subscriber: Subscriber<Name>): () => void {
-  return window.belay.subscribe(
+  let wanted = true;
+  const unpack = unpackTo<Name>((update) =>
+    "snapshot" in update ? subscriber.onSnapshot?.(update.snapshot) : subscriber.onEvents(update.events),
+  );
+  const unsubscribe = window.belay.subscribe(
     topic,
     id,
-    unpackTo<Name>((update) =>
-      "snapshot" in update ? subscriber.onSnapshot?.(update.snapshot) : subscriber.onEvents(update.events),
-    ),
+    (parcel) => betweenKeys(() => wanted && unpack(parcel)),
     (message) => subscriber.onError?.(message),
   );
+  return () => {
+    wanted = false;
+    unsubscribe();
+  };
 }
