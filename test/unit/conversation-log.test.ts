@@ -101,3 +101,9 @@ test("only one holder writes at a time", async () => {
   expect(second.lock()).toBe(true);
   await second.unlock();
 });
+
+test("records of any length come back whole from a long log, and damage keeps its line number", async () => {
+  const { entries, path, read } = await logOf([1, 200_000, 3, 30_000, 50_000, 2].map((length) => "😀".repeat(length)));
+  writeFileSync(path, '{"type":', { flag: "a" });
+  expect(await read()).toMatchObject({ branch: entries, damagedLines: [8] });
+});
