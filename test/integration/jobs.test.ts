@@ -51,10 +51,10 @@ describe("jobs", () => {
   });
 
   test.each([
-    ["sleep 40", 1],
-    ["true", 0],
-  ])("after a restart, the model hears once of a job that was still running: %s", async (command, times) => {
-    const script = [{ calls: [{ name: "bash", input: { command: `${command} &` } }] }, "Up.", "Two.", "Three."];
+    [{ command: "sleep 40 &" }, 1],
+    [{ command: "true", background: true }, 0],
+  ])("after a restart, the model hears once of a job that was still running: %j", async (input, times) => {
+    const script = [{ calls: [{ name: "bash", input }] }, "Up.", "Two.", "Three."];
     const { conversation, host, home, model } = await startConversation({ script, approvalMode: "auto" });
     await conversation.turn("one");
     await host.close();

@@ -182,3 +182,11 @@ test("the rule offered for a page covers its host and no other", async () => {
   }
   expect((await fetch("https://docs.example.invalid/", { ...saved, mode: "prompt" })).action).toBe("ask");
 });
+
+test("a project can add no host for fetch, but can have every host asked about", () => {
+  const user = settingsSchema.parse({ tools: { fetchHosts: ["a.test"] } });
+  const hostsWith = (tools) => withProjectFile(user, settingsSchema.parse({ tools }), { tools }).tools.fetchHosts;
+  expect(hostsWith({ fetchHosts: ["b.test"] })).toEqual(["a.test"]);
+  expect(hostsWith({ approval: { fetch: "prompt" } })).toEqual([]);
+  expect(hostsWith({ approvalMode: "prompt" })).toEqual([]);
+});
