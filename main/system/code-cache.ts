@@ -2,9 +2,12 @@ import { mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import Module, { createRequire } from "node:module";
 import { basename, dirname, join } from "node:path";
 import { Script } from "node:vm";
+import { crc32 } from "node:zlib";
 import { attempt } from "../protocol/errors.ts";
 import { appFile } from "./app-files.ts";
 import { replaceFile } from "./files.ts";
+
+const CHECKSUM_BYTES = 4;
 
 /**
  * Keeps V8's compiled form of the bundle's chunks between runs, which halves the time to start.
@@ -21,7 +24,7 @@ export function enableCodeCache(home: string): void {
   // A chunk's name holds a hash of its code, and V8 refuses data from another version or other flags.
   extensions[".js"] = (module, filename) => {
     if (dirname(filename) !== bundle) return loadAsUsual(module, filename);
-    const cachedData = attempt(() => readFileSync(join(folder, basename(filename))));
+    const cachedData = attempt(() => unseal(readFileSync(join(folder, basename(filename)))));
     const script = new Script(Module.wrap(readFileSync(filename, "utf8")), { filename, cachedData });
     if (!cachedData || script.cachedDataRejected) uncached.set(basename(filename), script);
     script.runInThisContext()(module.exports, createRequire(filename), module, filename, bundle);
@@ -32,10 +35,22 @@ export function enableCodeCache(home: string): void {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     const current = new Set(readdirSync(bundle));
     for (const name of readdirSync(folder)) if (!current.has(name)) rmSync(join(folder, name), { force: true });
-    for (const [name, script] of uncached) replaceFile(join(folder, name), script.createCachedData());
+    for (const [name, script] of uncached) replaceFile(join(folder, name), seal(script.createCachedData()));
     uncached.clear();
   }
 
   // Without the cache Belay only starts more slowly, so no failure of it is worth reporting.
   process.once("exit", () => attempt(save));
+}
+
+/** Appends a checksum, since V8 checks only the header of its data and crashes on damage further in. */
+function seal(data: Buffer): Buffer {
+  const checksum = Buffer.alloc(CHECKSUM_BYTES);
+  checksum.writeUInt32LE(crc32(data));
+  return Buffer.concat([data, checksum]);
+}
+
+function unseal(sealed: Buffer): Buffer | undefined {
+  const data = sealed.subarray(0, -CHECKSUM_BYTES);
+  return crc32(data) === sealed.readUInt32LE(data.length) ? data : undefined;
 }
