@@ -27,9 +27,23 @@ function report(error: unknown): number {
   return error instanceof UsageError || codeOf(error)?.startsWith("ERR_PARSE_ARGS") ? EXIT.usage : EXIT.failed;
 }
 
+function drained(stream: NodeJS.WriteStream): Promise<unknown> {
+  return new Promise((resolve) => stream.write("", resolve));
+}
+
+let outputFailure: Error | undefined;
+// A reader such as `head` may leave early, but output that a full disk lost must not pass for success.
+process.stdout.on("error", (error) => {
+  if (codeOf(error) !== "EPIPE") outputFailure ??= new Error(`Cannot write the output: ${messageOf(error)}`);
+});
+process.stderr.on("error", () => {});
+
 void main(process.argv.slice(2))
   .catch(report)
-  .then((status) => {
+  .then(async (status) => {
     // Waits for a slow reader of the output, but not for an idle socket or an open standard input.
-    process.stderr.write("", () => process.stdout.write("", () => process.exit(status)));
+    await drained(process.stdout);
+    const finalStatus = outputFailure ? report(outputFailure) : status;
+    await drained(process.stderr);
+    process.exit(finalStatus);
   });
