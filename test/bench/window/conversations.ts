@@ -1,3 +1,6 @@
+import { join } from "node:path";
+import { saveSummary } from "../../../main/storage/conversations/summary.ts";
+import { placeAt } from "../../../main/storage/places.ts";
 import { ran, replied, said, seedConversation } from "../../support/history.ts";
 
 export interface Size {
@@ -40,5 +43,8 @@ export function seed(home: string, project: string, { name, messages, large }: S
     replied(prose(n)),
   ]);
   const ending = `That is all for ${name}.`;
-  return { id: seedConversation(home, project, [...drafts.flat(), replied(ending)]), ending };
+  const id = seedConversation(home, project, [...drafts.flat(), replied(ending)]);
+  // Belay saves one with the first message. Without it, the sidebar would read every log at launch.
+  saveSummary(join(home, "conversations", id), { ...placeAt(project), at: Date.now() }, [said(name)]);
+  return { id, ending };
 }
