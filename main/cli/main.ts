@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import manifest from "../../package.json" with { type: "json" };
-import { codeOf, messageOf, UsageError } from "../protocol/errors.ts";
+import { attempt, codeOf, messageOf, UsageError } from "../protocol/errors.ts";
 import { printable } from "../protocol/text.ts";
 import { belayHome } from "../storage/home.ts";
 import { enableCodeCache } from "../system/code-cache.ts";
@@ -10,6 +10,7 @@ async function main(args: string[]): Promise<number> {
   const [command, ...rest] = args;
   if (command === "--help" || command === "-h") return print(USAGE);
   if (command === "--version") return print(`${manifest.version}\n`);
+  if (!attempt(() => process.cwd())) throw new UsageError("The current folder no longer exists. Change to another.");
   enableCodeCache(belayHome(process.env));
   if (command === "run") return (await import("./run.ts")).run(rest);
   if (command === "undo" || command === "redo") return (await import("./undo.ts")).undo(command, rest);

@@ -35,3 +35,13 @@ test.runIf(process.platform === "linux")("output that a full disk loses is a fai
   expect(stderr).toMatch(/^belay: Cannot write the output: ENOSPC.*\n$/);
   expect(status).toBe(1);
 });
+
+test("a current folder that was deleted is named as the fault", () => {
+  const line = 'mkdir gone && cd gone && rmdir ../gone && exec "$@"';
+  const { status, stderr } = spawnSync("bash", ["-c", line, "bash", process.execPath, CLI, "undo"], {
+    cwd: tempFolder(),
+    env: testEnvironment(tempHome({})),
+    encoding: "utf8",
+  });
+  expect([status, stderr]).toEqual([2, "belay: The current folder no longer exists. Change to another.\n"]);
+});
