@@ -70,3 +70,11 @@ test("nothing of a folder is started until it is trusted", async () => {
   expect(after.stdout).toMatch(/Python 3\.99.*theirs: Connected/s);
   expect(server.seen("start")).not.toEqual([]);
 });
+
+test("a git that is broken is not called missing", async () => {
+  const bin = tempFolder({ git: "#!/bin/sh\necho lacks a library >&2\nexit 1\n" });
+  chmodSync(join(bin, "git"), 0o755);
+  const environment = { PATH: `${bin}:${process.env.PATH}` };
+  const { stdout } = await runCli(["doctor"], { home: tempHome({}), cwd: tempFolder(), environment });
+  expect(stdout).toMatch(/FAIL +git: .*\s+lacks a library/);
+});

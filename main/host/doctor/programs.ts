@@ -4,6 +4,7 @@ import { Environment } from "../../processes/environment.ts";
 import { isOffered, requireInterpreter } from "../../processes/kernels/interpreters.ts";
 import { PtyShell } from "../../processes/shell/pty-shell.ts";
 import { findBash } from "../../processes/shell/script.ts";
+import { codeOf } from "../../protocol/errors.ts";
 import { LANGUAGE_NAMES, type Language, language } from "../../protocol/views/eval.ts";
 import { isInside } from "../../system/real-path.ts";
 import type { HostContext } from "../feature.ts";
@@ -46,7 +47,11 @@ export function checkPrograms(context: HostContext, { ledger, environment }: Pro
       : `${await versionOf(path)}, ${path}`;
   }
 
-  const git = () => versionOf("git").catch(() => ({ note: "Not found. Branches, worktrees and commits need it" }));
+  const git = () =>
+    versionOf("git").catch((error) => {
+      if (codeOf(error) !== "ENOENT") throw error;
+      return { note: "Not found. Branches, worktrees and commits need it" };
+    });
   return {
     Shell: [check("bash", shell), check("profile", profile), check("git", git)],
     Interpreters: language.options.map((each) => check(LANGUAGE_NAMES[each], () => interpreter(each))),
