@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { chmodSync, existsSync, readFileSync } from "node:fs";
+import { chmodSync, existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { runCli, startCli } from "../support/cli.ts";
@@ -131,4 +131,11 @@ test.each(["SIGINT", "SIGKILL"])("a busy kernel and its child do not outlive Bel
   child.kill(signal);
   await done;
   await eventually(() => pids.filter(isAlive)).toEqual([]);
+});
+
+test("a project that is gone is named as the reason why no kernel starts", async () => {
+  const kernels = openKernelsForTest();
+  rmSync(kernels.project, { recursive: true });
+  const text = `[There is no folder ${kernels.project}]`;
+  expect(await kernels.run("js", "1")).toMatchObject({ status: "error", text });
 });

@@ -5,6 +5,7 @@ import type { Artifacts } from "../../output/artifacts.ts";
 import type { OutputLimits } from "../../output/limits.ts";
 import type { KernelSummary } from "../../protocol/methods/eval.ts";
 import { type Block, LANGUAGE_NAMES, type Language } from "../../protocol/views/eval.ts";
+import { isFolder } from "../../system/files.ts";
 import { within } from "../../system/waiting.ts";
 import type { Environment } from "../environment.ts";
 import type { Ledger } from "../ledger.ts";
@@ -126,7 +127,8 @@ export class Kernel {
   }
 
   async #start(interpreter: Interpreter, signal: AbortSignal): Promise<KernelProcess | Ending> {
-    const { language, directory, environment } = this.options;
+    const { language, project, directory, environment } = this.options;
+    if (!isFolder(project)) return { status: "error", note: `There is no folder ${project}` };
     this.#setState("starting");
     const variables = await within(START_SECONDS * 1000, environment.forChildren(), signal);
     const process = variables && this.#adopt(await launch({ ...this.options, interpreter, variables }), interpreter);
