@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import systemPrompt from "../../resources/prompts/system.md?raw";
 import type { Entry, EntryOf } from "../protocol/entries.ts";
 import type { Model } from "../providers/provider.ts";
+import type { KeyFilter } from "../storage/key-filter.ts";
 import { specOf } from "./arguments.ts";
 import { loadInstructions } from "./instructions.ts";
 import type { Tool } from "./tool.ts";
@@ -15,7 +16,7 @@ export async function prepareSetup(
   model: Model,
   tools: readonly Tool[],
   featureSections: readonly string[],
-  home: string,
+  { home, keyFilter }: { home: string; keyFilter(): KeyFilter },
 ): Promise<EntryOf<"setup">> {
   const { project } = transcript.state;
   const { files, problems } = await loadInstructions(project, home);
@@ -34,7 +35,7 @@ export async function prepareSetup(
     takesImages: model.takesImages,
     ...(model.contextWindow && { contextWindow: model.contextWindow }),
     ...(model.ref !== transcript.state.model && { planning: true }),
-    system: sections.join("\n\n").toWellFormed(),
+    system: keyFilter().hide(sections.join("\n\n")).toWellFormed(),
     tools: tools.map(specOf),
     instructionFiles: files.map(({ path }) => path),
     gaps: gapsIn(transcript.state.entries),

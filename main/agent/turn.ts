@@ -59,7 +59,7 @@ export async function takeTurn({ transcript, services, authority, model, signal,
   };
   const stepWith = async (model: Model): Promise<Step> => ({
     gate: { ...gate, takesImages: model.takesImages },
-    setup: await prepareSetup(transcript, model, tools, instructions, services.home),
+    setup: await prepareSetup(transcript, model, tools, instructions, services),
     compactor: { transcript, model, signal, settings: services.settings().compaction },
   });
   let step = await stepWith(model);

@@ -114,7 +114,10 @@ export class Session {
   /** Makes a message of its text, attachments and mentioned files. One at a time, so that none overtakes another. */
   compose(text: string, attached: () => UserPart[] | Promise<UserPart[]>, use: (content: UserPart[]) => unknown) {
     return this.#oneAtATime(async () => {
-      const own: UserPart[] = [...(/\S/.test(text) ? [{ type: "text" as const, text }] : []), ...(await attached())];
+      const own: UserPart[] = [
+        ...(/\S/.test(text) ? [{ type: "text" as const, text: this.keyFilter().hide(text) }] : []),
+        ...(await attached()),
+      ];
       if (own.length === 0) throw new UsageError("The message is empty.");
       const { parts, problems } = await readMentions(text, this);
       await use([...own, ...parts]);

@@ -261,6 +261,15 @@ test("keys that a tool comes across reach neither the model nor the log", async 
   expect(JSON.stringify([conversation.state.entries, model.requests.at(-1).body])).not.toMatch(/sk-(written|typed)/);
 });
 
+test("a key in a message or in AGENTS.md reaches neither the model nor the log", async () => {
+  const apiKey = "sk-written-by-hand";
+  const files = { "AGENTS.md": `Deploy with ${apiKey}` };
+  const { model, conversation } = await startConversation({ script: ["Done."], files, modelOptions: { apiKey } });
+  await conversation.turn(`Why does this fail? KEY=${apiKey}`);
+  expect(model.requests[0].raw.match(/\[hidden key \w+\]/g)).toHaveLength(2);
+  expect(JSON.stringify(conversation.state.entries)).not.toContain(apiKey);
+});
+
 test("the mark that hides a key is never written over that key", async () => {
   const files = { "keys.txt": "sk-written-by-hand\n" };
   const { project, model, conversation } = await startConversation({
