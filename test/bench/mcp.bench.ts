@@ -31,14 +31,19 @@ async function bareCalls() {
 async function callsInTurns() {
   const PER_REPLY = 20;
   const times: number[] = [];
+  let messages: string[] = [];
   let repliedAt = 0;
   const model = await startModel(
     (request) => {
       if (repliedAt) times.push((performance.now() - repliedAt) / PER_REPLY);
-      assert.deepEqual(request.results, Array(repliedAt ? PER_REPLY : 0).fill("Echo: hi"));
+      assert.deepEqual(
+        request.results,
+        messages.map((message) => `Echo: ${message}`),
+      );
+      messages = Array.from({ length: PER_REPLY }, (_, index) => `${times.length}.${index}`);
       repliedAt = performance.now();
-      const { calls } = call("all_echo", { message: "hi" });
-      return times.length < 5 + CALLS / PER_REPLY ? { calls: Array(PER_REPLY).fill(calls[0]) } : "Done.";
+      const calls = messages.flatMap((message) => call("all_echo", { message }).calls);
+      return times.length < 5 + CALLS / PER_REPLY ? { calls } : "Done.";
     },
     { strict: false, record: false },
   );
