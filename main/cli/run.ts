@@ -5,7 +5,6 @@ import { UsageError } from "../protocol/errors.ts";
 import { approvalMode } from "../protocol/settings/approvals.ts";
 import { printable } from "../protocol/text.ts";
 import { projectPath } from "../storage/projects.ts";
-import { setV8Flag } from "../system/v8-flags.ts";
 import { jsonPrinter, type Printer, textPrinter } from "./printers.ts";
 import { readPrompt } from "./prompt.ts";
 import { EXIT, USAGE } from "./usage.ts";
@@ -22,9 +21,6 @@ const OPTIONS = {
   help: { type: "boolean", short: "h" },
 } as const;
 
-/** A flag that changes any earlier makes V8 refuse the cached code of the start. */
-const STARTED_AFTER_MS = 500;
-
 export async function run(args: string[]): Promise<number> {
   const { values, positionals } = parseArgs({ args, options: OPTIONS, allowPositionals: true });
   if (values.help) {
@@ -38,8 +34,6 @@ export async function run(args: string[]): Promise<number> {
 
   // Past a file-size limit a write should fail, not kill. Node sees to that only until a library has listened here.
   process.on("SIGXFSZ", () => {});
-  // Left alone, V8 answers a flood of output by growing its nursery by tens of megabytes.
-  setTimeout(setV8Flag, STARTED_AFTER_MS, "optimize-for-size", true).unref();
   const host = createHost({
     environment: process.env,
     interactive: false,

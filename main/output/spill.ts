@@ -1,7 +1,10 @@
 import { closeSync, writeFileSync } from "node:fs";
 import { messageOf } from "../protocol/errors.ts";
+import { setV8Flag } from "../system/v8-flags.ts";
 import type { Artifacts } from "./artifacts.ts";
 import { firstBytes } from "./utf8.ts";
+
+const FLOOD_BYTES = 1024 * 1024;
 
 export interface Saved {
   artifact?: string;
@@ -15,6 +18,7 @@ export class Spill {
   #failure: string | undefined;
   #written = 0;
   #capped = false;
+  #endFlood: (() => void) | undefined;
 
   constructor(
     private readonly artifacts: Artifacts,
@@ -23,6 +27,8 @@ export class Spill {
 
   write(text: string, bytes: number): void {
     if (this.#capped) return;
+    // Left alone, V8 answers a flood by growing its nursery by tens of megabytes.
+    if (this.#written > FLOOD_BYTES) this.#endFlood ??= setV8Flag("optimize-for-size", true);
     const room = this.maxBytes - this.#written;
     this.#capped = bytes > room;
     const kept = this.#capped ? firstBytes(text, room) : text;
@@ -31,6 +37,7 @@ export class Spill {
   }
 
   close(totalBytes: number): Saved {
+    this.#endFlood?.();
     const share = `only the first ${this.#written} of ${totalBytes} bytes`;
     if (this.#capped) this.#append(`\n[Capped: this file holds ${share}.]\n`);
     if (this.#file) closeSync(this.#file.fd);
