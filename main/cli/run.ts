@@ -5,6 +5,7 @@ import { UsageError } from "../protocol/errors.ts";
 import { approvalMode } from "../protocol/settings/approvals.ts";
 import { printable } from "../protocol/text.ts";
 import { projectPath } from "../storage/projects.ts";
+import { keepHeapSmall } from "../system/v8-flags.ts";
 import { jsonPrinter, type Printer, textPrinter } from "./printers.ts";
 import { readPrompt } from "./prompt.ts";
 import { EXIT, USAGE } from "./usage.ts";
@@ -67,6 +68,8 @@ function runTurn(host: Host, id: string, text: string, printer: Printer): Promis
         if ("snapshot" in update) return printOpening(printer, update.snapshot);
         for (const event of update.events) {
           printer.event(event);
+          // In a process this young, waiting for the flood itself is too late to have an effect.
+          if (event.type === "call" && event.view.kind === "command") keepHeapSmall();
           if (event.type === "status" && event.status.outcome) resolve(event.status.outcome);
         }
       })

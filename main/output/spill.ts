@@ -1,6 +1,6 @@
 import { closeSync, writeFileSync } from "node:fs";
 import { messageOf } from "../protocol/errors.ts";
-import { setV8Flag } from "../system/v8-flags.ts";
+import { keepHeapSmall } from "../system/v8-flags.ts";
 import type { Artifacts } from "./artifacts.ts";
 import { firstBytes } from "./utf8.ts";
 
@@ -27,8 +27,7 @@ export class Spill {
 
   write(text: string, bytes: number): void {
     if (this.#capped) return;
-    // Left alone, V8 answers a flood by growing its nursery by tens of megabytes.
-    if (this.#written > FLOOD_BYTES) this.#endFlood ??= setV8Flag("optimize-for-size", true);
+    if (this.#written > FLOOD_BYTES) this.#endFlood ??= keepHeapSmall();
     const room = this.maxBytes - this.#written;
     this.#capped = bytes > room;
     const kept = this.#capped ? firstBytes(text, room) : text;

@@ -6,7 +6,10 @@ import { crc32 } from "node:zlib";
 import { attempt } from "../protocol/errors.ts";
 import { appFile } from "./app-files.ts";
 import { replaceFile } from "./files.ts";
+import { keepBytecode } from "./v8-flags.ts";
 
+/** A flag that changes during the start makes V8 refuse the cached code of the rest of it. */
+const STARTED_AFTER_MS = 3000;
 const CHECKSUM_BYTES = 4;
 
 /**
@@ -39,6 +42,7 @@ export function enableCodeCache(home: string): void {
     uncached.clear();
   }
 
+  setTimeout(() => uncached.size > 0 && keepBytecode(), STARTED_AFTER_MS).unref();
   // Without the cache Belay only starts more slowly, so no failure of it is worth reporting.
   process.once("exit", () => attempt(save));
 }
