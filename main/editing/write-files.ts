@@ -9,11 +9,14 @@ import {
   rmSync,
   writeSync,
 } from "node:fs";
+import { unlink } from "node:fs/promises";
 import { dirname } from "node:path";
 import { attempt, messageOf } from "../protocol/errors.ts";
 import { realPath } from "../system/real-path.ts";
 import { assertWritable, readBytes } from "./disk.ts";
 import { abandonedRecords, type FileWrite, flush, readRecord, writeRecord } from "./journal.ts";
+
+let lastRemoval: Promise<void> | undefined;
 
 /**
  * The one way in which the file tools change files: all of them, or none.
@@ -22,6 +25,7 @@ import { abandonedRecords, type FileWrite, flush, readRecord, writeRecord } from
  * would break a bind mount. The journal is what makes that safe: `recoverWrites` undoes what a crash leaves half done.
  */
 export async function writeFiles(writes: readonly FileWrite[], journal: string): Promise<void> {
+  await lastRemoval;
   const record = await writeRecord(journal, writes).catch((error) => {
     throw new Error(`${messageOf(error)}. Nothing was written.`);
   });
@@ -43,7 +47,8 @@ export async function writeFiles(writes: readonly FileWrite[], journal: string):
   } finally {
     for (const { fd } of opened) closeSync(fd);
   }
-  rmSync(record, { force: true });
+  // The result need not wait for this: recovery leaves a finished write alone.
+  lastRemoval = unlink(record).catch(() => {});
 }
 
 type Opened = FileWrite & { fd: number };
