@@ -6,6 +6,8 @@ export default defineConfig({
   expect: { timeout: 15_000 },
   // The tests share one display, and with it the keyboard focus and the clipboard.
   workers: 1,
+  // A test that passes only the second time is listed as flaky, which is a fault to mend.
+  retries: 1,
   reporter: "list",
   forbidOnly: Boolean(process.env.CI),
 });

@@ -19,7 +19,10 @@ for (const [leg, walk] of Object.entries(TOUR)) {
     await walk({ launch, model }, async (screen, page) => {
       for (const [colorScheme, options] of Object.entries(RULES)) {
         await page.emulateMedia({ colorScheme });
-        expect.soft(await seriousViolations(page, options), `${screen}, ${colorScheme}`).toEqual([]);
+        // A look that began before the theme had changed everywhere mixes the colours of the two.
+        await expect
+          .poll(() => seriousViolations(page, options), { message: `${screen}, ${colorScheme}`, timeout: 30_000 })
+          .toEqual([]);
       }
     });
   });

@@ -58,7 +58,10 @@ test("a terminal tab resizes, searches, links, copies, pastes and outlives a rel
   const panel = page.getByRole("tabpanel");
   const run = (line: string) => page.keyboard.type(`${line}\n`);
   const clickOn = async (text: string, clickCount = 1) => {
-    const { x, y } = await panel.getByText(text, { exact: true }).boundingBox();
+    // xterm replaces its rows as it draws, and one that has just gone has no box.
+    let box = null;
+    while (!box) box = await panel.getByText(text, { exact: true }).boundingBox();
+    const { x, y } = box;
     await page.mouse.move(x + 10, y + 8, { steps: 3 });
     await page.mouse.click(x + 12, y + 8, { clickCount });
   };
