@@ -3,6 +3,7 @@ import { readFileSync, readlinkSync, type Stats } from "node:fs";
 import { look } from "../checkpoints/disk.ts";
 import { MAX_EDIT_BYTES } from "../editing/disk.ts";
 import { codeOf } from "../protocol/errors.ts";
+import { stampOf } from "../system/files.ts";
 
 /** A file, or the target of a symbolic link. */
 export interface Content {
@@ -52,7 +53,7 @@ export function blobId(bytes: Buffer, like: string): string {
 export function summaryAt(path: string, like: string): Summary | undefined {
   const stats = look(path);
   if (!stats) return undefined;
-  const stamp = `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`;
+  const stamp = stampOf(stats);
   const known = summaries.get(path);
   if (known?.stamp === stamp) return known.summary;
   const unread = whyUnreadable(stats);

@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { attempt, messageOf } from "../protocol/errors.ts";
 import type { Settings } from "../protocol/settings/index.ts";
-import { readConfigFile } from "../system/files.ts";
+import { readConfigFile, stampOf } from "../system/files.ts";
 import { type ParsedSettings, parseSettings } from "./parse.ts";
 import { decodeSettings } from "./text.ts";
 
@@ -51,6 +51,6 @@ function settledStamp(path: string): string | undefined {
     const stats = statSync(path, { throwIfNoEntry: false });
     if (!stats) return "absent";
     const tickMs = stats.ctimeMs % 10 === 0 ? 2000 : 50;
-    return Date.now() - stats.ctimeMs > tickMs ? `${stats.ino} ${stats.size} ${stats.ctimeMs}` : undefined;
+    return Date.now() - stats.ctimeMs > tickMs ? stampOf(stats) : undefined;
   });
 }

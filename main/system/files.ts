@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, renameSync, type Stats, statSync, writeFileSync } from "node:fs";
 import { mkdir } from "node:fs/promises";
 import { dirname } from "node:path";
 import { codeOf } from "../protocol/errors.ts";
@@ -15,7 +15,12 @@ export function readConfigFile(path: string): Buffer | undefined {
   const stats = unlessMissing(() => statSync(path, { throwIfNoEntry: false }));
   if (stats && (!stats.isFile() || stats.size > MAX_CONFIG_BYTES))
     throw new Error("it must be a file of at most 1 MiB");
-  return stats && readIfPresent(path);
+  return stats && unlessMissing(() => readFileSync(path));
+}
+
+/** Differs after any change to the file, except a second one within the same tick of its clock. */
+export function stampOf({ ino, size, mtimeMs, ctimeMs }: Stats): string {
+  return `${ino} ${size} ${mtimeMs} ${ctimeMs}`;
 }
 
 /** None for a folder that does not exist. */

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { stampOf } from "../../system/files.ts";
 import { realPath } from "../../system/real-path.ts";
 import { isFolder } from "../paths.ts";
 import { INERT_GIT_SETTING } from "./tables/readers.ts";
@@ -100,7 +101,7 @@ async function hasSubmodules(gitFolder: string): Promise<boolean> {
   const path = join(gitFolder, "index");
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats) return false;
-  const stamp = `${stats.ino} ${stats.size} ${stats.ctimeMs}`;
+  const stamp = stampOf(stats);
   const cached = indexes.get(path);
   if (cached?.stamp === stamp) return cached.hasSubmodules;
 

@@ -1,7 +1,7 @@
 import { rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { JsonFile } from "../../storage/json-file.ts";
-import { saveAtomically } from "../../system/files.ts";
+import { saveAtomically, stampOf } from "../../system/files.ts";
 import { withLock } from "../../system/lock.ts";
 import { lineOf } from "../text.ts";
 import { MemoryIndex } from "./search.ts";
@@ -21,7 +21,7 @@ export class MemoryFolder {
 
   get state(): LocalState {
     const stats = statSync(join(this.path, STATE_FILE), { throwIfNoEntry: false });
-    const stamp = `${stats?.ino} ${stats?.size} ${stats?.ctimeMs}`;
+    const stamp = stats ? stampOf(stats) : "absent";
     if (this.#cached?.stamp !== stamp) this.#cached = { stamp, state: this.#file.read() };
     return this.#cached.state;
   }
